@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 
 from benchmarks.timing import verdict
-from lecture_support._copies import released_notebooks
+from lecture_support.cli.copies import released_notebooks
 from tests import browser as lab
 from tests.driver import code_cells
 from tools.chromium import chromium

@@ -11,7 +11,7 @@ import psutil
 from jupyter_client.manager import start_new_kernel
 
 from benchmarks.timing import medians, verdict
-from lecture_support._copies import released_notebooks
+from lecture_support.cli.copies import released_notebooks
 from tests.driver import code_cells
 
 TO_THE_ENDS = """

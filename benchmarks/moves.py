@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.timing import seconds, verdict
-from lecture_support._copies import released_notebooks
+from lecture_support.cli.copies import released_notebooks
 from lecture_support.ui import Live
 from tests.driver import code_cells, drag, run_cells, screen
 

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support import _bits, _checks
-from lecture_support._types import Array
+from lecture_support._internal import bits, checks
+from lecture_support._internal.types import Array
 
 __all__ = ["And", "Halfspace", "Majority", "Or", "Parity"]
 
@@ -21,13 +21,13 @@ class _Counting(ABC):
     features: tuple[int, ...]
 
     def __init__(self, features: Iterable[int]) -> None:
-        object.__setattr__(self, "features", _checks.feature_set(features))
+        object.__setattr__(self, "features", checks.feature_set(features))
 
     @classmethod
     def _numbered(cls, number: int) -> Self:
         """The rule on the features whose bits are 1 in the number. Quick, as it checks nothing."""
         rule = cls.__new__(cls)
-        object.__setattr__(rule, "features", _bits.ones_of(number))
+        object.__setattr__(rule, "features", bits.ones_of(number))
         return rule
 
     @abstractmethod
@@ -35,9 +35,9 @@ class _Counting(ABC):
         """The label of a row on which that many of the features are 1."""
 
     def __call__(self, x: ArrayLike) -> Array:
-        rows = _checks.table(x)
-        _checks.within(self.features, rows.shape[1])
-        chosen = _checks.bits(type(self).__name__, rows[:, self.features])
+        rows = checks.table(x)
+        checks.within(self.features, rows.shape[1])
+        chosen = checks.bits(type(self).__name__, rows[:, self.features])
         return self._label(chosen.sum(axis=1, dtype=np.int32)).astype(np.int64)
 
     def __repr__(self) -> str:
@@ -80,18 +80,18 @@ class Halfspace:
     bias: float
 
     def __init__(self, weights: ArrayLike, bias: float) -> None:
-        values = _checks.numeric("weights", weights)
+        values = checks.numeric("weights", weights)
         if values.ndim != 1:
             raise ValueError(f"weights must be one number a feature, got shape {values.shape}.")
         object.__setattr__(self, "_weights", tuple(values.astype(float).tolist()))
-        object.__setattr__(self, "bias", _checks.real("bias", bias))
+        object.__setattr__(self, "bias", checks.real("bias", bias))
 
     @property
     def weights(self) -> Array:
-        return _checks.frozen(np.array(self._weights))
+        return checks.frozen(np.array(self._weights))
 
     def __call__(self, x: ArrayLike) -> Array:
-        rows = _checks.first_columns(_checks.table(x), len(self._weights))
+        rows = checks.first_columns(checks.table(x), len(self._weights))
         scores = np.einsum("ij,j->i", rows, self.weights)  # rows @ weights, without a wide copy
         return (scores + self.bias >= 0).astype(np.int64)
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_support import _checks
-from lecture_support._types import Array, Rule
+from lecture_support._internal import checks
+from lecture_support._internal.types import Array, Rule
 from lecture_support.concepts import And, Halfspace, Or, Parity
 from lecture_support.fourier import cube
 
@@ -31,7 +31,7 @@ class Dimension(NamedTuple):
 
 def concept_class(name: str, d: int) -> list[Rule]:
     """The 2^d "parities", "conjunctions", "ORs" or "singletons" on d bits."""
-    rows = cube(_checks.enumerable(d, MAX_BITS))
+    rows = cube(checks.enumerable(d, MAX_BITS))
     kind = str(name).lower()
     if kind == "singletons":  # each is 1 on one row alone
         return [Halfspace(2 * row - 1, -int(row.sum())) for row in rows]
@@ -50,8 +50,8 @@ def listed(concepts: Iterable[Rule]) -> list[Rule]:
 
 def signs(concepts: Iterable[Rule], d: int) -> Array:
     """One row for each concept: +1 where it says 0, and -1 where it says 1."""
-    x = cube(_checks.enumerable(d, MAX_BITS))
-    return 1.0 - 2 * np.array([_checks.predictions(h, x) for h in listed(concepts)], dtype=np.int8)
+    x = cube(checks.enumerable(d, MAX_BITS))
+    return 1.0 - 2 * np.array([checks.predictions(h, x) for h in listed(concepts)], dtype=np.int8)
 
 
 def correlations(concepts: Iterable[Rule], d: int) -> Array:
@@ -62,8 +62,8 @@ def correlations(concepts: Iterable[Rule], d: int) -> Array:
 
 def sq_dimension(concepts: Iterable[Rule], d: int, gamma: float) -> Dimension:
     """The most concepts whose correlations, pair by pair, are at most gamma in size."""
-    gamma = _checks.real("gamma", gamma, 0, 1)
-    clash = np.abs(correlations(concepts, d)) > gamma + _checks.ROUNDING
+    gamma = checks.real("gamma", gamma, 0, 1)
+    clash = np.abs(correlations(concepts, d)) > gamma + checks.ROUNDING
     np.fill_diagonal(clash, False)
     if clash.any() and len(clash) <= MAX_EXACT:
         return Dimension(_largest_set(clash), exact=True)

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from lecture_support import _bits, _checks
-from lecture_support._types import Array, Rule, Seed
+from lecture_support._internal import bits, checks
+from lecture_support._internal.types import Array, Rule, Seed
 from lecture_support.concepts import Halfspace, Or, _Counting
 from lecture_support.population import Population
 from lecture_support.sample import Sample
@@ -32,9 +32,9 @@ class Distribution:
     def __post_init__(self) -> None:
         if not callable(self.concept):
             raise TypeError(f"concept must be a rule such as Or([0, 1]), got {self.concept!r}.")
-        object.__setattr__(self, "d", _checks.whole("d", self.d))
-        object.__setattr__(self, "p", _checks.real("p", self.p, 0, 1))
-        object.__setattr__(self, "eta", _checks.noise_rate(self.eta))
+        object.__setattr__(self, "d", checks.whole("d", self.d))
+        object.__setattr__(self, "p", checks.real("p", self.p, 0, 1))
+        object.__setattr__(self, "eta", checks.noise_rate("eta", self.eta))
         self._inputs(self.concept)
 
     @classmethod
@@ -44,32 +44,32 @@ class Distribution:
 
     def sample(self, m: int, rng: Seed = None) -> Sample:
         """m independent examples. `rng` is a seed or a NumPy Generator."""
-        m, rng = _checks.sample_size(m, self.d), _checks.generator(rng)
-        x = _bits.random_bits(m, self.d, self.p, rng)
+        m, rng = checks.sample_size(m, self.d), checks.generator("rng", rng)
+        x = bits.random_bits(m, self.d, self.p, rng)
         flipped = rng.random(m) < self.eta
-        return Sample._trusted(x, _checks.predictions(self.concept, x) ^ flipped)
+        return Sample._trusted(x, checks.predictions(self.concept, x) ^ flipped)
 
     def accuracy(self, f: Rule) -> float:
         """The exact chance that f gives the (noisy) label of a new example: acc_D(f)."""
         self._inputs(f)
         if self.eta == 0.5:
             if not isinstance(f, _Counting):  # any rule scores ½, if it is a rule
-                _checks.predictions(f, self.sample(2, 0).x)
+                checks.predictions(f, self.sample(2, 0).x)
             return 0.5
         return self.eta + (1 - 2 * self.eta) * min(1.0, self._agreement(f))
 
     def _listed(self) -> tuple[Array, Array, Array]:
         """Every input, with its true label and its probability."""
-        x = _bits.cube(self.d)
-        return x, _checks.predictions(self.concept, x), _bits.cube_weights(self.d, self.p)
+        x = bits.cube(self.d)
+        return x, checks.predictions(self.concept, x), bits.cube_weights(self.d, self.p)
 
     def _inputs(self, f: Rule) -> tuple[int, ...] | range:
         """The features that f may depend on."""
         if isinstance(f, _Counting):
-            _checks.within(f.features, self.d)
+            checks.within(f.features, self.d)
             return f.features
         if isinstance(f, Halfspace):
-            _checks.within((len(f.weights) - 1,), self.d)
+            checks.within((len(f.weights) - 1,), self.d)
             return tuple(np.flatnonzero(f.weights).tolist())
         return range(self.d)
 
@@ -82,16 +82,16 @@ class Distribution:
             return float(_binomial(shared, self.p) @ (a * b + (1 - a) * (1 - b)))
         inputs = self._inputs(f), self._inputs(self.concept)
         used = range(self.d) if range(self.d) in inputs else sorted({*inputs[0], *inputs[1]})
-        if len(used) > _checks.MAX_CUBE:
+        if len(used) > checks.MAX_CUBE:
             raise OutOfReach(
                 f"No exact accuracy is within reach for rules that read {len(used)} of {self.d} "
                 "features. Estimate it on a fresh sample: D.sample(m, rng).accuracy(f)."
             )
-        x, rules = _bits.cube(len(used)), (f, self.concept)
+        x, rules = bits.cube(len(used)), (f, self.concept)
         one, other = rules if len(used) == self.d else (_narrowed(rule, used) for rule in rules)
-        blocks = np.array_split(x, 1 + x.size // _bits.BLOCK)
-        same = [_checks.predictions(one, b) == _checks.predictions(other, b) for b in blocks]
-        return float(_bits.cube_weights(len(used), self.p) @ np.concatenate(same))
+        blocks = np.array_split(x, 1 + x.size // bits.BLOCK)
+        same = [checks.predictions(one, b) == checks.predictions(other, b) for b in blocks]
+        return float(bits.cube_weights(len(used), self.p) @ np.concatenate(same))
 
 
 def _narrowed(rule: Any, used: Sequence[int]) -> Rule:
@@ -125,4 +125,4 @@ def checked(distribution: Source) -> Source:
     if isinstance(distribution, Population):
         return distribution
     cure = "a Distribution, such as Distribution.uniform(d), or Population(S) for a table"
-    return _checks.instance("The source", distribution, Distribution, cure)
+    return checks.instance("The source", distribution, Distribution, cure)

@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support import _bits, _checks, _rowwise
-from lecture_support._types import Array, Query
+from lecture_support._internal import bits, checks, rowwise
+from lecture_support._internal.types import Array, Query
 
 __all__ = ["cube", "spectrum", "walsh_hadamard"]
 
 
 def cube(d: int) -> Array:
     """All 2^d rows of d bits. Row n holds the bits of n, lowest first, and so names a set too."""
-    return _bits.cube(_checks.enumerable(d))
+    return bits.cube(checks.enumerable(d))
 
 
 def walsh_hadamard(values: ArrayLike) -> Array:
@@ -19,7 +19,7 @@ def walsh_hadamard(values: ArrayLike) -> Array:
 
     Each of the d passes settles one bit, so the cost is d·2^d and not 4^d.
     """
-    v = _checks.numeric("values", values).astype(float)
+    v = checks.numeric("values", values).astype(float)
     if v.ndim != 1 or len(v).bit_count() != 1:
         raise ValueError(f"Give one value for each of the 2^d rows; got shape {v.shape}.")
     for _ in range(len(v).bit_length() - 1):
@@ -29,7 +29,7 @@ def walsh_hadamard(values: ArrayLike) -> Array:
 
 def spectrum(query: Query, d: int) -> Array:
     """For each parity, the query's mean under its labels less the mean under coin-flip labels."""
-    _rowwise.check_on_the_cube(query, cube(d), stored=True)
+    rowwise.check_on_the_cube(query, cube(d), stored=True)
     at_zero, at_one = on_both_labels(query, cube(d))
     if at_zero.ndim != 1:
         raise ValueError("spectrum takes one query, not a batch. Return one value for each row.")
@@ -38,5 +38,5 @@ def spectrum(query: Query, d: int) -> Array:
 
 def on_both_labels(query: Query, x: Array) -> tuple[Array, Array]:
     """The query's values with every label 0, and with every label 1."""
-    zeros, ones = (_checks.frozen(np.full(len(x), label, dtype=np.int64)) for label in (0, 1))
-    return _checks.query_values(query, x, zeros), _checks.query_values(query, x, ones)
+    zeros, ones = (checks.frozen(np.full(len(x), label, dtype=np.int64)) for label in (0, 1))
+    return checks.query_values(query, x, zeros), checks.query_values(query, x, ones)

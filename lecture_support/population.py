@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lecture_support import _checks
-from lecture_support._types import Array, Rule, Seed
+from lecture_support._internal import checks
+from lecture_support._internal.types import Array, Rule, Seed
 from lecture_support.sample import Sample, checked
 
 __all__ = ["Population"]
@@ -20,7 +20,7 @@ class Population:
 
     def __init__(self, sample: Sample, *, eta: float = 0.0) -> None:
         object.__setattr__(self, "_table", checked(sample))
-        object.__setattr__(self, "eta", _checks.noise_rate(eta))
+        object.__setattr__(self, "eta", checks.noise_rate("eta", eta))
 
     @property
     def d(self) -> int:
@@ -28,7 +28,7 @@ class Population:
 
     def sample(self, m: int, rng: Seed = None) -> Sample:
         """m independent examples: rows drawn with replacement, each with a flip of its own."""
-        m, rng = _checks.sample_size(m, self.d), _checks.generator(rng)
+        m, rng = checks.sample_size(m, self.d), checks.generator("rng", rng)
         return self._table._rows(rng.integers(self._table.m, size=m), rng.random(m) < self.eta)
 
     def accuracy(self, f: Rule) -> float:

@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support import _checks, _naming
-from lecture_support._types import Array, Rule, Seed
+from lecture_support._internal import checks, naming
+from lecture_support._internal.types import Array, Rule, Seed
 
 __all__ = ["Sample"]
 
@@ -21,22 +21,22 @@ class Sample:
     For other labels, `positive` names the one, or the several, that count as 1.
     """
 
-    _naming = _naming.Naming()
+    _naming = naming.Naming()
 
     def __init__(self, x: ArrayLike, y: ArrayLike, *, positive: Any = None) -> None:
-        rows = _naming.features(x)
+        rows = naming.features(x)
         if rows.size == 0:
             raise ValueError(f"A sample needs a row and a feature, but x has shape {rows.shape}.")
-        _checks.sample_size(*rows.shape)
-        labels, self._naming = _naming.named_labels(x, y, len(rows), positive)
-        self._y = _checks.frozen(labels)
-        self._x = _checks.frozen(rows.astype(np.int8 if _checks.is_bits(rows) else float, "C"))
+        checks.sample_size(*rows.shape)
+        labels, self._naming = naming.named_labels(x, y, len(rows), positive)
+        self._y = checks.frozen(labels)
+        self._x = checks.frozen(rows.astype(np.int8 if checks.is_bits(rows) else float, "C"))
 
     @classmethod
     def _trusted(cls, x: Array, y: Array) -> Self:
         """Wrap arrays that the package made itself, with no check and no copy."""
         sample = cls.__new__(cls)
-        sample._x, sample._y = _checks.frozen(x), _checks.frozen(y)
+        sample._x, sample._y = checks.frozen(x), checks.frozen(y)
         return sample
 
     @property
@@ -62,7 +62,7 @@ class Sample:
 
     def rule(self, f: Rule) -> Rule:
         """A fitted model's `predict`, as a rule on rows like these, to use inside a query."""
-        return partial(_checks.predictions, self._naming.rule(f))
+        return partial(checks.predictions, self._naming.rule(f))
 
     def accuracy(self, f: Rule) -> float:
         """The share of rows on which f gives the label: acc_S(f)."""
@@ -70,11 +70,11 @@ class Sample:
 
     def split(self, parts: int | Iterable[float], *, rng: Seed = None) -> list["Sample"]:
         """Runs of rows: so many equal ones, or one for each share. `rng` shuffles them first."""
-        ends = _checks.part_ends(parts, self.m).tolist()
+        ends = checks.part_ends(parts, self.m).tolist()
         runs = [slice(*run) for run in pairwise([0, *ends])]
         if rng is None:
             return [self._part(run) for run in runs]
-        order = _checks.generator(rng).permutation(self.m)
+        order = checks.generator("rng", rng).permutation(self.m)
         return [self._part(order[run]) for run in runs]
 
     @cached_property
@@ -97,4 +97,4 @@ class Sample:
 
 
 def checked(sample: Sample) -> Sample:
-    return _checks.instance("The data", sample, Sample, "a Sample: Sample(x, y) or D.sample(m, 0)")
+    return checks.instance("The data", sample, Sample, "a Sample: Sample(x, y) or D.sample(m, 0)")

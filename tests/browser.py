@@ -18,7 +18,7 @@ import psutil
 from PIL import Image
 from playwright.sync_api import expect
 
-from lecture_support import _copies
+from lecture_support.cli import copies
 
 PICTURES = ".jp-OutputArea img:visible"
 # After Run All, JupyterLab goes on setting formulas, and scrolls to the last cell.
@@ -83,7 +83,7 @@ class Server:
         }
         (home / "jupyter_server_config.json").write_text(json.dumps(config), encoding="utf-8")
         self.module = "jupyterlab" if plain else "lecture_support.cli"
-        _copies.fill(self.folder)
+        copies.fill(self.folder)
 
     def __enter__(self):
         environment = {

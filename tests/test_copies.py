@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from lecture_support import _copies, cli
+from lecture_support import cli
+from lecture_support.cli import copies
 from tests.helpers import EVERY_NOTEBOOK, NOTEBOOKS
 
 
@@ -18,7 +19,7 @@ def start(tmp_path, monkeypatch, capsys):
     (clone / "notebooks").mkdir()
     for path in EVERY_NOTEBOOK:
         (clone / "notebooks" / path.name).write_bytes(path.read_bytes())
-    monkeypatch.setattr(_copies, "PACKAGE", clone / "lecture_support")
+    monkeypatch.setattr(copies, "PACKAGE", clone / "lecture_support")
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
 
     def run(where, *arguments):
@@ -54,14 +55,14 @@ def test_from_any_folder_a_student_is_led_back_to_their_work(start, tmp_path):
 
 
 def test_work_in_the_clone_is_found_with_no_record_and_a_second_set_is_named(start, tmp_path):
-    _copies.fill(mine := tmp_path / "clone" / "my-notebooks")
+    copies.fill(mine := tmp_path / "clone" / "my-notebooks")
     assert start(tmp_path / "other") == [f"Your notebooks: {mine}"]
-    _copies.fill(tmp_path / "other" / "my-notebooks")
+    copies.fill(tmp_path / "other" / "my-notebooks")
     assert f"You also have notebooks in {mine}." in start(tmp_path / "other")[0]
 
 
 def test_older_copies_get_one_line_and_the_new_ones_beside_them(start, tmp_path):
-    _copies.fill(folder := tmp_path / "my-notebooks")
+    copies.fill(folder := tmp_path / "my-notebooks")
     for path in NOTEBOOKS[:3]:  # as the first release wrote them, with no edition
         older = {**json.loads(path.read_bytes()), "metadata": {}}
         (folder / path.name).write_text(json.dumps(older), encoding="utf-8")

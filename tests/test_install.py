@@ -33,7 +33,7 @@ def test_the_wheel_carries_the_notebooks_and_works_outside_the_checkout(tmp_path
         wheel.extractall(tmp_path / "site")
     assert list(tmp_path.glob("site/*.data/data/share/jupyter/labextensions/*/package.json"))
     script = (
-        "from lecture_support import cli; assert 'site' == cli._copies.PACKAGE.parent.name; "
+        "from lecture_support import cli; assert 'site' == cli.copies.PACKAGE.parent.name; "
         "cli.main(['--no-launch'])"
     )
     environment = {**os.environ, "PYTHONPATH": "site", "JUPYTER_DATA_DIR": "data"}

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from lecture_support import exercises, figures
-from lecture_support._copies import EDITION, edition_of
+from lecture_support.cli.copies import EDITION, edition_of
 from tests.driver import check_layout, code_cells, run_cells, screen, sweep
 from tests.helpers import EVERY_NOTEBOOK, NOTEBOOKS, ROOT
 from tools import refresh

@@ -20,7 +20,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 from playwright.sync_api import expect
 
-from lecture_support import _copies, figures
+from lecture_support import figures
+from lecture_support.cli import copies
 from tests.driver import code_cells
 from tests.helpers import NOTEBOOKS, documented_notebook
 from tools import export, handouts, pages, running
@@ -224,7 +225,7 @@ def test_the_hand_outs_hold_every_symbol_and_only_one_has_the_answers(ran, tmp_p
 
 def test_an_instructors_edits_are_what_is_refreshed_exported_and_printed(browser, tmp_path):
     assert not task("lecture_support.cli", "--no-launch", cwd=tmp_path).returncode
-    mine = tmp_path / _copies.DEFAULT
+    mine = tmp_path / copies.DEFAULT
     for path in sorted(mine.iterdir())[1:]:
         if path.name != NOTEBOOKS[2].name:
             path.unlink()

@@ -16,7 +16,7 @@ from typing import Any
 import nbformat
 from nbgrader.api import Gradebook
 
-from lecture_support._files import write_whole
+from lecture_support._internal.files import write_whole
 
 MINUTES = 15  # for one hand-in
 COLUMNS = ["student", "code", "written", "total", "out of", "answers to mark", "note"]

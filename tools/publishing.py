@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
-from lecture_support._files import write_whole
+from lecture_support._internal.files import write_whole
 from tools import pages, running
 
 BOOK = Path(__file__).with_name("book")

@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 
 from lecture_support import figures
-from lecture_support._copies import released_notebooks
+from lecture_support.cli.copies import released_notebooks
 
 
 def record() -> dict[str, object]:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import nbformat
 
-from lecture_support._copies import EDITION, edition_of, released_notebooks
-from lecture_support._files import write_whole
+from lecture_support._internal.files import write_whole
+from lecture_support.cli.copies import EDITION, edition_of, released_notebooks
 from lecture_support.ui.picture import WIDGET_VIEW
 from tools import running
 

@@ -14,14 +14,14 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
-from lecture_support import _copies
+from lecture_support.cli import copies
 
 T = TypeVar("T")
 
 
 def notebooks_in(named: Path | None) -> list[Path]:
     """Those of the named folder, or else of the one that `python course.py` opened last."""
-    folder = named.expanduser().resolve() if named else _copies.in_use(Path.cwd().resolve())
+    folder = named.expanduser().resolve() if named else copies.in_use(Path.cwd().resolve())
     if folder.is_file():
         return [folder]
     if not (paths := sorted(folder.glob("[!.]*.ipynb"))):

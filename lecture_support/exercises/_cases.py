@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_support._types import Array, Query
+from lecture_support._internal.types import Array, Query
 from lecture_support.distributions import Distribution
 from lecture_support.oracles import Exact, Oracle
 

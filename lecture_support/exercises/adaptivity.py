@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lecture_support._types import Array
+from lecture_support._internal.types import Array
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._cases import fraction, table, whole
 from lecture_support.exercises.builders import choice, code, number

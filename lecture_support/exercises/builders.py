@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_support import _checks
+from lecture_support._internal import checks
 from lecture_support.exercises._exercise import UNTRIED, Exercise, Settled, Verdict, right, wrong
 from lecture_support.exercises._writing import brief
 
@@ -65,7 +65,7 @@ def by_property(
     why: str,
 ) -> Exercise:
     """Any function will do that passes every trial. A trial returns what is wrong, or None."""
-    trials = _checks.whole("trials", trials)
+    trials = checks.whole("trials", trials)
 
     def judge(attempt: Function) -> Verdict:
         rng = np.random.default_rng(_SEEDS.spawn(1)[0])
@@ -89,7 +89,7 @@ def number(
     accepted, slips = [value, *also], dict(mistakes or {})
 
     def near(given: float, meant: float) -> bool:
-        return math.isclose(given, meant, abs_tol=within + _checks.ROUNDING)
+        return math.isclose(given, meant, abs_tol=within + checks.ROUNDING)
 
     def judge(attempt: Any) -> Verdict:
         try:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecture_support._types import Array, Query, Rule
+from lecture_support._internal.types import Array, Query, Rule
 from lecture_support.concepts import Majority, Parity
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._cases import Attempt, no_rule, some, too_many, whole

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lecture_support._types import Array, Query, Rule
+from lecture_support._internal.types import Array, Query, Rule
 from lecture_support.concepts import And, Majority, Parity
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._cases import (

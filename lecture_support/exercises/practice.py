@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecture_support._types import Array
+from lecture_support._internal.types import Array
 from lecture_support.exercises._cases import Attempt, fraction, whole
 from lecture_support.exercises.builders import by_property, code, number
 from lecture_support.fourier import cube

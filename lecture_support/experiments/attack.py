@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_support import _bits, _checks
-from lecture_support._types import Array, Seed
+from lecture_support._internal import bits, checks
+from lecture_support._internal.types import Array, Seed
 from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
 
@@ -30,9 +30,9 @@ def attack_accuracies(
 
     The label is feature 0, flipped with probability eta.
     """
-    d, trials = _checks.whole("d", d), _checks.whole("trials", trials, 1, MAX_TRIALS)
-    m, rng = _checks.sample_size(m, d), _checks.generator(rng)
-    eta, sigma = _checks.noise_rate(eta), _checks.noise_scale(sigma)
+    d, trials = checks.whole("d", d), checks.whole("trials", trials, 1, MAX_TRIALS)
+    m, rng = checks.sample_size(m, d), checks.generator("rng", rng)
+    eta, sigma = checks.noise_rate("eta", eta), checks.noise_scale("sigma", sigma)
     if d * m * trials > MAX_WORK:
         raise ValueError(f"d·m·trials is too large: the limit is {MAX_WORK:,}. Lower one of them.")
     at_once = max(1, WORDS // (-(-m // 64) * (d + 64)))
@@ -55,7 +55,7 @@ def _batch(
     stride = max(1, WORDS // words)
     for first in range(0, d, stride):
         columns = min(stride, d - first)
-        agree = _bits.random_words(words * trials * columns, rng).reshape(words, trials, columns)
+        agree = bits.random_words(words * trials * columns, rng).reshape(words, trials, columns)
         if first == 0:
             unflipped = np.packbits(rng.random((trials, 64 * words)) >= eta, axis=1)
             agree[:, :, 0] = unflipped.view(np.uint64).T
@@ -71,7 +71,7 @@ def _batch(
             votes[trial] += rows.sum(axis=0, dtype=np.min_scalar_type(len(rows)))
             kept[trial] += len(rows)
     margin = 2 * votes - kept[:, None]
-    label_is_one = _bits.random_bits(trials, m, 0.5, rng)  # a tie predicts 1
+    label_is_one = bits.random_bits(trials, m, 0.5, rng)  # a tie predicts 1
     return (margin + label_is_one > 0).mean(axis=1), kept, has_real
 
 

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_support import _bits, _checks, distributions
-from lecture_support._boundary import checks
-from lecture_support._types import Array, Query, Rule, Seed
+from lecture_support import distributions
+from lecture_support._internal import bits, checks
+from lecture_support._internal.boundary import checks as checking
+from lecture_support._internal.types import Array, Query, Rule, Seed
 from lecture_support.concepts import Halfspace, Majority
 from lecture_support.distributions import Source
 from lecture_support.learners.by_queries import _has_d_bits
@@ -27,14 +28,14 @@ MAX_BOUTS = 10**5
 FRESH_ROWS = 20_000  # for a true accuracy that cannot be worked out: a standard error of 0.004
 
 
-@checks(_has_d_bits)
+@checking(_has_d_bits)
 def weighted_vote(oracle: Oracle, d: int, m: int) -> Halfspace:
     """Every feature votes, with its reported advantage as its weight."""
     weights = oracle.ask(lambda x, y: x[:, :d] == y[:, None]) - 1 / 2
     return Halfspace(weights, -weights.sum() / 2)
 
 
-@checks(_has_d_bits)
+@checking(_has_d_bits)
 def many_round_vote(oracle: Oracle, d: int, m: int) -> Halfspace:
     """The same in ten rounds. Half of each query is the accuracy of the vote so far."""
 
@@ -86,8 +87,8 @@ def arena(
     """
     _named("attacks", attacks, "oracle", "d", "m")
     _named("defences", defences, "S", "rng")
-    D, rng = distributions.checked(distribution), _checks.generator(rng)
-    m, trials = _checks.sample_size(m, D.d), _checks.whole("trials", trials)
+    D, rng = distributions.checked(distribution), checks.generator("rng", rng)
+    m, trials = checks.sample_size(m, D.d), checks.whole("trials", trials)
     count = trials * len(attacks) * len(defences)
     if count > MAX_BOUTS or count * m * D.d > MAX_WORK:
         raise ValueError(
@@ -143,5 +144,5 @@ def _honest(oracle: Oracle, D: Source, rng: np.random.Generator) -> float:
 def _true_accuracy(D: Source, f: Rule, rng: np.random.Generator) -> float:
     with suppress(distributions.OutOfReach):
         return D.accuracy(f)
-    rows = min(FRESH_ROWS, 1 + 20 * _bits.BLOCK // D.d)
+    rows = min(FRESH_ROWS, 1 + 20 * bits.BLOCK // D.d)
     return float(np.mean([D.sample(rows, rng).accuracy(f) for _ in range(0, FRESH_ROWS, rows)]))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_support import _bits, _checks
-from lecture_support._types import Array, Query, Seed
+from lecture_support._internal import bits, checks
+from lecture_support._internal.types import Array, Query, Seed
 from lecture_support.learners import query_learner
 from lecture_support.oracles import Oracle, Replicable
 
@@ -32,18 +32,18 @@ def _heads(flips: int, rng: np.random.Generator, shape: tuple[int, ...] = ()) ->
 
 def _agreement_counts(d: int, m: int, trials: int, rng: np.random.Generator) -> Array:
     """On how many of m rows each feature matches a coin-flip label, for two samples a trial."""
-    shape = (2, _checks.whole("trials", trials), _checks.whole("d", d))
+    shape = (2, checks.whole("trials", trials), checks.whole("d", d))
     if math.prod(shape) > MAX_DRAWS:
         raise ValueError(f"2·d·trials is too large: the limit is {MAX_DRAWS:,}. Lower one of them.")
-    return _heads(_checks.whole("m", m, 1, 10**15), rng, shape)
+    return _heads(checks.whole("m", m, 1, 10**15), rng, shape)
 
 
 def rounded_answers(d: int, m: int, width: float, trials: int, rng: Seed = None) -> Array:
     """Two runs' replicable answers to Algorithm 1's d queries, as a 2 × trials × d array."""
-    rng = _checks.generator(rng)
+    rng = checks.generator("rng", rng)
     answers, seed = _agreement_counts(d, m, trials, rng) / m, int(rng.integers(2**63))
     for run in answers.reshape(2, -1):
-        batches = np.array_split(run, 1 + run.size // _bits.BLOCK)
+        batches = np.array_split(run, 1 + run.size // bits.BLOCK)
         oracle = Replicable(_Known(*batches), width, seed)
         for batch in batches:
             batch[:] = oracle.ask(lambda x, y: x == y[:, None])
@@ -61,7 +61,7 @@ def replicated_learners(
     d: int, m: int, width: float, trials: int, rng: Seed = None
 ) -> ReplicatedRuns:
     """Algorithm 1 on pairs of replicable oracles, with coin-flip labels."""
-    rng, m = _checks.generator(rng), _checks.whole("m", m, 1, 10**9 - 1)
+    rng, m = checks.generator("rng", rng), checks.whole("m", m, 1, 10**9 - 1)
     same, acc_S = [], []
     for pair in _agreement_counts(d, m, trials, rng).swapaxes(0, 1):
         seed = int(rng.integers(2**63))
@@ -93,13 +93,13 @@ def least_rows(enough: Callable[[int], object], low: float, high: float) -> int:
 
 def rows_to_replicate(d: int, width: float, rho: float, trials: int, rng: Seed = None) -> int:
     """The least m at which at most a share rho of simulated pairs of runs differ."""
-    rng, rho = _checks.generator(rng), _checks.chance("rho", rho)
+    rng, rho = checks.generator("rng", rng), checks.chance("rho", rho)
 
     def enough(m: int) -> object:
         first, second = rounded_answers(d, m, width, trials, rng)
         return (first != second).any(axis=1).mean() <= rho
 
-    surely = (_checks.whole("d", d) / (_checks.grid_width(width) * rho)) ** 2
+    surely = (checks.whole("d", d) / (checks.grid_width("width", width) * rho)) ** 2
     return least_rows(enough, max(1, surely / 100), max(1, 4 * surely))
 
 
@@ -107,7 +107,7 @@ def or_estimates(
     d: int, k: int, p: float, eta: float, m: int, trials: int, rng: np.random.Generator
 ) -> Array:
     """The corrected p_i, trials × d, when the target is the OR of the first k features."""
-    patterns, weights = _bits.cube(k), _bits.cube_weights(k, p)
+    patterns, weights = bits.cube(k), bits.cube_weights(k, p)
     rows = rng.multinomial(m, weights, trials)
     zeros = rng.binomial(rows, np.where(patterns.any(axis=1), eta, 1 - eta))  # labelled 0
     by_label = np.stack([zeros, rows - zeros])

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from lecture_support import _bits, _checks
-from lecture_support._types import Array, Seed
+from lecture_support._internal import bits, checks
+from lecture_support._internal.types import Array, Seed
 from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
 from lecture_support.oracles import Empirical, Ladder, Oracle, Thresholdout
@@ -26,7 +26,7 @@ def _matches(x: Array, y: Array) -> Array:
 
 
 def _sizes(ks: Iterable[int]) -> list[int]:
-    if not (sizes := [_checks.whole("k", k) for k in ks]):
+    if not (sizes := [checks.whole("k", k) for k in ks]):
         raise ValueError("ks is empty. Give some sizes, such as [10, 100].")
     return sizes
 
@@ -53,10 +53,10 @@ def holdout_experiment(
     Each gets three rows, by k: accuracy on the training set, as the holdout reports it, and on
     fresh data. Every scale is the paper's at m = 10,000, and goes as 1/√m.
     """
-    sizes, rng = _sizes(ks), _checks.generator(rng)
+    sizes, rng = _sizes(ks), checks.generator("rng", rng)
     if signal not in (False, True):
         raise ValueError(f"signal must be True or False, got {signal!r}.")
-    d, m = _checks.whole("d", d, SIGNAL_FEATURES), _checks.whole("m", m, 36)
+    d, m = checks.whole("d", d, SIGNAL_FEATURES), checks.whole("m", m, 36)
     unit = 1 / np.sqrt(m)
     train, holdout, fresh = (_draw(d, m, 6 * unit * signal, rng) for _ in range(3))
 
@@ -93,6 +93,6 @@ def _draw(d: int, m: int, correlation: float, rng: np.random.Generator) -> Sampl
     if not correlation:
         return S
     x = S.x.copy()
-    wrong = _bits.random_bits(m, SIGNAL_FEATURES, (1 - correlation) / 2, rng)
+    wrong = bits.random_bits(m, SIGNAL_FEATURES, (1 - correlation) / 2, rng)
     x[:, :SIGNAL_FEATURES] = S.y[:, None] ^ wrong
     return Sample._trusted(x, S.y)

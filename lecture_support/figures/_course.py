@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from lecture_support import _bits
-from lecture_support._types import Array, Rule
+from lecture_support._internal import bits
+from lecture_support._internal.types import Array, Rule
 from lecture_support.concepts import Halfspace, Or
 from lecture_support.distributions import Distribution
 from lecture_support.theory import noise as noise_theory
@@ -90,7 +90,7 @@ def weights_along(path: Sequence[Halfspace], d: int) -> Array:
 
 
 def clean_losses(D: Distribution, path: Sequence[Halfspace]) -> Array:
-    x, chances = _bits.cube(D.d), _bits.cube_weights(D.d, D.p)
+    x, chances = bits.cube(D.d), bits.cube_weights(D.d, D.p)
     return noise_theory.logistic_loss(
         x, np.asarray(D.concept(x)), chances, weights_along(path, D.d)
     )

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._types import Array
+from lecture_support._internal.types import Array
 from lecture_support.figures._course import (
     course,
     histogram_panel,

@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._checks import ROUNDING
-from lecture_support._types import Rule
+from lecture_support._internal.checks import ROUNDING
+from lecture_support._internal.types import Rule
 from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
 from lecture_support.experiments import attack_accuracies

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._checks import ROUNDING
+from lecture_support._internal.checks import ROUNDING
 from lecture_support.figures._course import (
     NO_VOTE,
     at_each,

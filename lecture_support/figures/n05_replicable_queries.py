@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._checks import ROUNDING
-from lecture_support._types import Array
+from lecture_support._internal.checks import ROUNDING
+from lecture_support._internal.types import Array
 from lecture_support.figures._course import (
     Hypothesis,
     at_each,

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._checks import ROUNDING
-from lecture_support._types import Array
+from lecture_support._internal.checks import ROUNDING
+from lecture_support._internal.types import Array
 from lecture_support.concepts import Or
 from lecture_support.distributions import Distribution
 from lecture_support.experiments import counts

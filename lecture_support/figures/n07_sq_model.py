@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._checks import ROUNDING
+from lecture_support._internal.checks import ROUNDING
 from lecture_support.figures._course import (
     LOSS,
     Model,

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._types import Query
+from lecture_support._internal.types import Query
 from lecture_support.concepts import Halfspace
 from lecture_support.distributions import Distribution
 from lecture_support.figures._course import (

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._bits import cube
-from lecture_support._checks import ROUNDING
-from lecture_support._types import Array
+from lecture_support._internal.bits import cube
+from lecture_support._internal.checks import ROUNDING
+from lecture_support._internal.types import Array
 from lecture_support.figures._course import (
     NamedTables,
     course,

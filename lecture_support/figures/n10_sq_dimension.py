@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._types import Array
+from lecture_support._internal.types import Array
 from lecture_support.dimension import Dimension
 from lecture_support.figures._course import (
     NamedNumbers,

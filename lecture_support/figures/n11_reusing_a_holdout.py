@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._types import Array
+from lecture_support._internal.types import Array
 from lecture_support.experiments.reuse import PUBLISHED_BOOSTING
 from lecture_support.figures._course import (
     NamedNumbers,

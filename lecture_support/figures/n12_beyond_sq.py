@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from lecture_support._types import Array
+from lecture_support._internal.types import Array
 from lecture_support.figures._course import (
     Chosen,
     at_each,

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from lecture_support import _checks
-from lecture_support._bits import ones_of, packed
-from lecture_support._boundary import checks
-from lecture_support._types import Array
+from lecture_support._internal import checks
+from lecture_support._internal.bits import ones_of, packed
+from lecture_support._internal.boundary import checks as checking
+from lecture_support._internal.types import Array
 from lecture_support.concepts import Or, Parity
 from lecture_support.fourier import walsh_hadamard
 from lecture_support.sample import Sample, checked
@@ -26,13 +26,13 @@ class InconsistentExamples(ValueError):
 
 
 def _of_bits(sample: Sample) -> Sample:
-    _checks.bits("This learner", checked(sample).x)
+    checks.bits("This learner", checked(sample).x)
     return sample
 
 
 def _blocks_fit(arguments: dict[str, Any]) -> None:
-    d = _checks.whole("d", arguments["sample"].d, 1, MAX_BKW_BITS)
-    arguments["blocks"] = _checks.whole("blocks", arguments["blocks"], 1, d)
+    d = checks.whole("d", arguments["sample"].d, 1, MAX_BKW_BITS)
+    arguments["blocks"] = checks.whole("blocks", arguments["blocks"], 1, d)
     if (width := math.ceil(d / arguments["blocks"])) > MAX_VOTE_BITS:
         raise ValueError(
             f"Scoring 2^{width} parities is too large a job: the limit is {MAX_VOTE_BITS} bits "
@@ -40,14 +40,14 @@ def _blocks_fit(arguments: dict[str, Any]) -> None:
         )
 
 
-@checks(sample=_of_bits)
+@checking(sample=_of_bits)
 def eliminate_or(sample: Sample) -> Or:
     """Start with every feature, and drop each that is ever 1 on an example labelled 0."""
     negatives = sample.x[sample.y == 0]
     return Or(np.flatnonzero(~negatives.any(axis=0)))
 
 
-@checks(sample=_of_bits)
+@checking(sample=_of_bits)
 def solve_parity(sample: Sample) -> Parity:
     """Gaussian elimination modulo 2. An equation is one integer, and ^ adds two of them."""
     pivots: dict[int, int] = {}  # an equation's highest place -> the equation
@@ -75,7 +75,7 @@ def brute_force_parity(sample: Sample) -> Parity:
     return bkw(sample, 1)
 
 
-@checks(_blocks_fit, sample=_of_bits)
+@checking(_blocks_fit, sample=_of_bits)
 def bkw(sample: Sample, blocks: int) -> Parity:
     """Blum, Kalai and Wasserman's learner for noisy parity, with the features cut into blocks."""
     width = math.ceil(sample.d / blocks)

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_support import _checks
-from lecture_support._boundary import checks
-from lecture_support._checks import first_columns, query_values, whole
-from lecture_support._checks import predictions as labels
-from lecture_support._types import Array, Query, Rule
+from lecture_support._internal import checks
+from lecture_support._internal.boundary import checks as checking
+from lecture_support._internal.checks import first_columns, query_values, whole
+from lecture_support._internal.checks import predictions as labels
+from lecture_support._internal.types import Array, Query, Rule
 from lecture_support.concepts import Halfspace, Majority, Or
 from lecture_support.oracles import Denoised, Oracle
 from lecture_support.oracles.base import checked
@@ -31,7 +31,7 @@ class _OfBits(_Wide):
 
     def answer(self, query: Query) -> Array:
         return super().answer(
-            lambda x, y: query(x if x.dtype == np.int8 else _checks.bits("This learner", x), y)
+            lambda x, y: query(x if x.dtype == np.int8 else checks.bits("This learner", x), y)
         )
 
 
@@ -45,10 +45,10 @@ def _has_d_features(arguments: dict[str, Any], guard: type[_Wide] = _Wide) -> No
 
 
 def _step_length(rate: Any) -> float | None:
-    return None if rate is None else _checks.positive("rate", rate, "it is a step's length")
+    return None if rate is None else checks.positive("rate", rate, "it is a step's length")
 
 
-@checks(_has_d_bits, m=partial(whole, "m"))
+@checking(_has_d_bits, m=partial(whole, "m"))
 def query_learner(oracle: Oracle, d: int, m: int) -> Majority:
     """Algorithm 1: keep the features that often match the label, and let them vote."""
     agreement = oracle.ask(lambda x, y: x[:, :d] == y[:, None])
@@ -56,7 +56,7 @@ def query_learner(oracle: Oracle, d: int, m: int) -> Majority:
     return Majority(kept)
 
 
-@checks(_has_d_bits, epsilon=partial(_checks.chance, "epsilon"))
+@checking(_has_d_bits, epsilon=partial(checks.chance, "epsilon"))
 def learn_or(oracle: Oracle, d: int, epsilon: float) -> Or:
     """Keep the features that are almost never 1 on an example labelled 0."""
     p = oracle.ask(lambda x, y: (x[:, :d] == 1) & (y[:, None] == 0))
@@ -73,7 +73,7 @@ def conditional_mean(oracle: Oracle, value: Query, condition: Query) -> float:
         return np.column_stack([values.ravel() * holds.ravel(), holds])
 
     joint, chance = checked(oracle).ask(both)
-    if chance <= _checks.ROUNDING:
+    if chance <= checks.ROUNDING:
         raise ValueError(
             f"The oracle gives the condition probability {chance:.3g}, so there is nothing to "
             "divide by. The condition is impossible, or too rare for this oracle to see."
@@ -81,7 +81,7 @@ def conditional_mean(oracle: Oracle, value: Query, condition: Query) -> float:
     return float(joint / chance)
 
 
-@checks(_has_d_features, steps=partial(whole, "steps", low=0), rate=_step_length)
+@checking(_has_d_features, steps=partial(whole, "steps", low=0), rate=_step_length)
 def gradient_descent(
     oracle: Oracle,
     d: int,
@@ -117,7 +117,7 @@ class Search(NamedTuple):
     errors: Array
 
 
-@checks(rates=_checks.guesses)
+@checking(rates=checks.guesses)
 def search_noise_rate(
     oracle: Oracle, learn: Callable[[Oracle], Rule], rates: Iterable[float]
 ) -> Search:

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from lecture_support import _checks, _rowwise, dimension
-from lecture_support._boundary import in_turn
-from lecture_support._types import Array, Query, Rule
+from lecture_support import dimension
+from lecture_support._internal import checks, rowwise
+from lecture_support._internal.boundary import in_turn
+from lecture_support._internal.types import Array, Query, Rule
 from lecture_support.concepts import Parity
 from lecture_support.fourier import cube, on_both_labels, walsh_hadamard
 from lecture_support.oracles.base import Oracle
@@ -20,7 +21,10 @@ class _Adversary(Oracle):
     """Answers as if the labels were coin flips, and drops the concepts that this contradicts."""
 
     def __init__(self, size: int, d: int, tau: float, eta: float) -> None:
-        self._tau, self._eta = _checks.tolerance(tau) + _checks.ROUNDING, _checks.noise_rate(eta)
+        self._tau, self._eta = (
+            checks.tolerance("tau", tau) + checks.ROUNDING,
+            checks.noise_rate("eta", eta),
+        )
         self._x = cube(d)
         self._consistent = np.ones(size, dtype=bool)
         self._target: int | None = None
@@ -35,7 +39,7 @@ class _Adversary(Oracle):
         """For each concept h, the sum over the cube of values[x] · (-1)^h(x)."""
 
     def _means(self, query: Query) -> tuple[tuple[int, ...], Iterator[tuple[float, Array]]]:
-        _rowwise.check_on_the_cube(query, self._x, stored=False)
+        rowwise.check_on_the_cube(query, self._x, stored=False)
         at_zero, at_one = on_both_labels(query, self._x)
         n = len(self._x)
 
@@ -62,7 +66,7 @@ class ParityAdversary(_Adversary):
     """Theorem 14.2's STAT(τ) for the 2^d parities of fair bits, with label noise eta."""
 
     def __init__(self, d: int, tau: float, *, eta: float = 0.0) -> None:
-        d = _checks.enumerable(_checks.whole("d", d), MAX_PARITY_BITS)
+        d = checks.enumerable(checks.whole("d", d), MAX_PARITY_BITS)
         super().__init__(2**d, d, tau, eta)
 
     def _correlate(self, values: Array) -> Array:

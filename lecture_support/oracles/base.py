@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support._types import Query
+from lecture_support._internal.types import Query
 from lecture_support.distributions import Source
 from lecture_support.sample import Sample
 

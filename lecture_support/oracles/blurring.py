@@ -1,11 +1,13 @@
 """Oracles that take a mean and move it: by noise, by rounding, or on purpose."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support import _checks
-from lecture_support._boundary import checks
-from lecture_support._types import Array, Query, Seed
+from lecture_support._internal import checks
+from lecture_support._internal.boundary import checks as checking
+from lecture_support._internal.types import Array, Query, Seed
 from lecture_support.distributions import Source
 from lecture_support.oracles.base import Oracle, checked
 from lecture_support.oracles.means import Exact
@@ -14,7 +16,11 @@ from lecture_support.oracles.means import Exact
 class Gaussian(Oracle):
     """Adds its own draw of normal noise, with standard deviation sigma, to each answer."""
 
-    @checks(oracle=checked, sigma=_checks.noise_scale, rng=_checks.generator)
+    @checking(
+        oracle=checked,
+        sigma=partial(checks.noise_scale, "sigma"),
+        rng=partial(checks.generator, "rng"),
+    )
     def __init__(self, oracle: Oracle, sigma: float, rng: Seed = None) -> None:
         self._oracle, self._sigma, self._rng = oracle, sigma, np.random.default_rng(rng)
 
@@ -26,7 +32,7 @@ class Gaussian(Oracle):
 class Replicable(Oracle):
     """Rounds each answer on its own grid, with a random offset that the seed fixes."""
 
-    @checks(oracle=checked, width=_checks.grid_width, seed=_checks.shared_seed)
+    @checking(oracle=checked, width=partial(checks.grid_width, "width"), seed=checks.shared_seed)
     def __init__(self, oracle: Oracle, width: float, seed: int) -> None:
         self._oracle, self._width, self._shared = oracle, width, np.random.default_rng(seed)
 
@@ -41,9 +47,9 @@ class Stat(Oracle):
     """STAT(τ) with a random error: the true mean, plus a uniform draw from [-τ, τ]."""
 
     def __init__(self, distribution: Source, tau: float, rng: Seed = None) -> None:
-        self._tau = _checks.tolerance(tau)
+        self._tau = checks.tolerance("tau", tau)
         self._exact = Exact(distribution)
-        self._rng = _checks.generator(rng)
+        self._rng = checks.generator("rng", rng)
 
     def answer(self, query: Query) -> Array:
         truth = self._exact.ask(query)
@@ -54,9 +60,9 @@ class WorstStat(Oracle):
     """STAT(τ) with a hostile error: the legal answer nearest to `towards`."""
 
     def __init__(self, distribution: Source, tau: float, *, towards: ArrayLike = 0.5) -> None:
-        self._tau = _checks.tolerance(tau)
+        self._tau = checks.tolerance("tau", tau)
         self._exact = Exact(distribution)
-        self._towards = _checks.numeric("towards", towards).astype(float)
+        self._towards = checks.numeric("towards", towards).astype(float)
 
     def answer(self, query: Query) -> Array:
         truth = self._true_mean(query)

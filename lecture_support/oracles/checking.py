@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecture_support import _checks, _sharing
-from lecture_support._boundary import in_turn
-from lecture_support._types import Query
+from lecture_support._internal import checks, sharing
+from lecture_support._internal.boundary import in_turn
+from lecture_support._internal.types import Query
 from lecture_support.oracles import base
 from lecture_support.oracles.base import Exhausted, Oracle
 from lecture_support.oracles.means import mean
@@ -23,8 +23,8 @@ class GuessAndCheck(Oracle):
 
     def __init__(self, guesser: Oracle, holdout: Sample, tau: float, delta: float) -> None:
         self._guesser, self._holdout = base.checked(guesser), checked(holdout)
-        self._tau, self._delta = _checks.tolerance(tau), _checks.chance("delta", delta)
-        if _sharing.holds_rows_of(guesser, holdout, Oracle):
+        self._tau, self._delta = checks.tolerance("tau", tau), checks.chance("delta", delta)
+        if sharing.holds_rows_of(guesser, holdout, Oracle):
             raise ValueError(
                 "The guesser holds rows of the holdout, and then nothing can be promised. Give it "
                 "rows of its own: train, holdout = S.split(2), and then Empirical(train)."

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from lecture_support import _checks
-from lecture_support._boundary import checks
-from lecture_support._types import Array, Query
+from lecture_support._internal import checks
+from lecture_support._internal.boundary import checks as checking
+from lecture_support._internal.types import Array, Query
 from lecture_support.fourier import on_both_labels
 from lecture_support.oracles.base import Oracle, checked
 from lecture_support.oracles.means import Empirical
@@ -14,11 +14,11 @@ from lecture_support.sample import Sample
 class Denoised(Oracle):
     """Undoes label noise for any query, with one query to the noisy oracle."""
 
-    @checks(oracle=checked, eta=partial(_checks.correctable, "Denoised"))
+    @checking(oracle=checked, eta=partial(checks.correctable, "Denoised"))
     def __init__(self, oracle: Oracle, eta: float) -> None:
         self._oracle, self._eta = oracle, eta
 
-    @checks(query=_checks.real_query)
+    @checking(query=checks.real_query)
     def answer(self, query: Query) -> Array:
         eta = self._eta
 
@@ -31,11 +31,11 @@ class Denoised(Oracle):
 class CleanNoisy(Oracle):
     """The lecture's estimate of a 0/1 query from a noisy sample, by its CLEAN and NOISY rows."""
 
-    @checks(eta=partial(_checks.correctable, "CleanNoisy"))
+    @checking(eta=partial(checks.correctable, "CleanNoisy"))
     def __init__(self, sample: Sample, eta: float) -> None:
         self._rows, self._eta = Empirical(sample), eta
 
-    @checks(query=_checks.boolean_query)
+    @checking(query=checks.boolean_query)
     def answer(self, query: Query) -> Array:
         def noisy(x: Array, y: Array) -> Array:
             at_zero, at_one = on_both_labels(query, x)

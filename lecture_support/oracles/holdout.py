@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecture_support import _checks
-from lecture_support._boundary import in_turn
-from lecture_support._types import Array, Query, Seed
-from lecture_support.oracles._blocks import blocks
+from lecture_support._internal import checks
+from lecture_support._internal.blocks import blocks
+from lecture_support._internal.boundary import in_turn
+from lecture_support._internal.types import Array, Query, Seed
 from lecture_support.oracles.base import Exhausted, Oracle
 from lecture_support.oracles.means import mean
 from lecture_support.sample import Sample, checked
@@ -36,10 +36,10 @@ class Thresholdout(Oracle):
             raise ValueError(f"train has {train.d} features and holdout {holdout.d}: match them.")
         if str(noise).lower() not in ("laplace", "gaussian"):
             raise ValueError(f'noise must be "laplace" or "gaussian", got {noise!r}.')
-        self._threshold = _checks.real("threshold", threshold, 0)
-        self._budget = np.inf if budget is None else _checks.whole("budget", budget, 0)
+        self._threshold = checks.real("threshold", threshold, 0)
+        self._budget = np.inf if budget is None else checks.whole("budget", budget, 0)
         self.spent = 0
-        sigma, self._rng = _checks.noise_scale(sigma), _checks.generator(rng)
+        sigma, self._rng = checks.noise_scale("sigma", sigma), checks.generator("rng", rng)
         self._laplace = noise.lower() == "laplace"
         bar, test = (2, 4) if self._laplace else (0, 1)
         self._scales = {"bar": bar * sigma, "comparison": test * sigma, "answer": sigma}
@@ -74,7 +74,7 @@ class Ladder(Oracle):
     def __init__(self, sample: Sample, *, step: float | None = None) -> None:
         self._sample = checked(sample)
         why = "it is the margin by which a score must win"
-        self._step = None if step is None else _checks.positive("step", step, why)
+        self._step = None if step is None else checks.positive("step", step, why)
         self._best, self._leader = -np.inf, np.zeros(sample.m)
 
     def _scores(self, query: Query) -> tuple[tuple[int, ...], Iterator[tuple[float, Array]]]:
@@ -100,4 +100,4 @@ def standard_error(rows: Array, others: Array) -> float:
 
 
 def exceeds(value: float, limit: float) -> bool:
-    return value > limit + _checks.ROUNDING
+    return value > limit + checks.ROUNDING

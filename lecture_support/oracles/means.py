@@ -1,11 +1,12 @@
 """Oracles that answer with a plain mean. They differ only in which rows they average."""
 
-from lecture_support import _checks, distributions
+from lecture_support import distributions
 from lecture_support import sample as samples
-from lecture_support._boundary import checks
-from lecture_support._types import Array, Query, Seed
+from lecture_support._internal import checks
+from lecture_support._internal.blocks import total
+from lecture_support._internal.boundary import checks as checking
+from lecture_support._internal.types import Array, Query, Seed
 from lecture_support.distributions import Source
-from lecture_support.oracles._blocks import total
 from lecture_support.oracles.base import Exhausted, Oracle
 from lecture_support.sample import Sample
 
@@ -18,7 +19,7 @@ def mean(query: Query, sample: Sample) -> Array:
 class Empirical(Oracle):
     """Answers every query with its mean on one sample, reused each time."""
 
-    @checks(sample=samples.checked)
+    @checking(sample=samples.checked)
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
 
@@ -32,8 +33,8 @@ class Fresh(Oracle):
 
     def __init__(self, distribution: Source, m: int, rng: Seed = None) -> None:
         self._distribution = distributions.checked(distribution)
-        self._m = _checks.sample_size(m, distribution.d)
-        self._rng = _checks.generator(rng)
+        self._m = checks.sample_size(m, distribution.d)
+        self._rng = checks.generator("rng", rng)
 
     def answer(self, query: Query) -> Array:
         return mean(query, self._distribution.sample(self._m, self._rng))
@@ -64,9 +65,9 @@ class Exact(Oracle):
     def __init__(self, distribution: Source) -> None:
         D = distributions.checked(distribution)
         self._x, labels, weights = D._listed()
-        self._cases = [(_checks.frozen(labels), (1 - D.eta) * weights)]
+        self._cases = [(checks.frozen(labels), (1 - D.eta) * weights)]
         if D.eta > 0:
-            self._cases.append((_checks.frozen(1 - labels), D.eta * weights))
+            self._cases.append((checks.frozen(1 - labels), D.eta * weights))
 
     def answer(self, query: Query) -> Array | float:
         return sum(total(query, self._x, y, chances, stored=False) for y, chances in self._cases)

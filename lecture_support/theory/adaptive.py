@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, ndtr, ndtri
 
-from lecture_support import _checks
-from lecture_support._types import Array
+from lecture_support._internal import checks
+from lecture_support._internal.types import Array
 from lecture_support.theory import attack, binomial
 
 
@@ -21,8 +21,8 @@ class GaussianRecipe(NamedTuple):
 
 def gaussian_recipe(k: int, tau: float, delta: float) -> GaussianRecipe:
     """Noise and rows that keep k adaptive answers within tau, with probability 1 - delta."""
-    k, delta = _checks.whole("k", k, 1, 10**15), _checks.chance("delta", delta)
-    tau = _checks.real("tau", _checks.tolerance(tau), 1e-9, 1)
+    k, delta = checks.whole("k", k, 1, 10**15), checks.chance("delta", delta)
+    tau = checks.real("tau", checks.tolerance("tau", tau), 1e-9, 1)
     # Every pair on this grid gives a true guarantee: the noise's share of tau, and the proof's λ.
     share, lam = np.linspace(0, 1, 401)[1:-1, None], expit(np.linspace(-2, 14, 161))
     sigma = share * tau / -ndtri(delta / (4 * k))

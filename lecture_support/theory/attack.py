@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln, ndtr, ndtri
 
-from lecture_support import _checks
-from lecture_support._types import Array
+from lecture_support._internal import checks
+from lecture_support._internal.types import Array
 from lecture_support.theory import binomial
 
 LIMIT_KEPT = float(ndtr(-2))  # Pr[i ∈ P] as m grows: the threshold is two deviations up
@@ -48,7 +48,7 @@ def kept(m: int, *, p: float = 0.5, sigma: float = 0.0, width: float = 0.0) -> K
 
 def keep_probability(m: int) -> float:
     """Pr[i ∈ P] for a feature that is pure noise."""
-    return kept(_checks.whole("m", m, 1, 10**10)).chance
+    return kept(checks.whole("m", m, 1, 10**10)).chance
 
 
 def vote_wins(voters: Array, q: float, lead: int = 0) -> Array:
@@ -81,8 +81,8 @@ def accuracies(
 
 
 def _checked(d: int, m: int, eta: float, sigma: float) -> tuple[float, float]:
-    d, m = _checks.whole("d", d, 1, 10**9), _checks.whole("m", m, 1, 10**10)
-    return accuracies(d, m, _checks.noise_rate(eta), _checks.noise_scale(sigma))
+    d, m = checks.whole("d", d, 1, 10**9), checks.whole("m", m, 1, 10**10)
+    return accuracies(d, m, checks.noise_rate("eta", eta), checks.noise_scale("sigma", sigma))
 
 
 def expected_accuracy(d: int, m: int, *, eta: float = 0.5, sigma: float = 0.0) -> float:

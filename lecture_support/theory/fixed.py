@@ -5,20 +5,20 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support import _checks
-from lecture_support._types import Array
+from lecture_support._internal import checks
+from lecture_support._internal.types import Array
 from lecture_support.theory import binomial
 
 
 def hoeffding_error(d: int, m: int, delta: float) -> float:
     """With probability 1 - delta, d fixed queries on m rows all err by less than this."""
-    d, m = _checks.whole("d", d), _checks.whole("m", m)
-    return math.sqrt(math.log(2 * d / _checks.chance("delta", delta)) / (2 * m))
+    d, m = checks.whole("d", d), checks.whole("m", m)
+    return math.sqrt(math.log(2 * d / checks.chance("delta", delta)) / (2 * m))
 
 
 def hoeffding_rows(d: int, tau: float, delta: float) -> int:
     """Rows enough to answer d fixed queries to within tau, with probability 1 - delta."""
-    return math.ceil((hoeffding_error(d, 1, delta) / _checks.tolerance(tau)) ** 2)
+    return math.ceil((hoeffding_error(d, 1, delta) / checks.tolerance("tau", tau)) ** 2)
 
 
 def largest_error(ds: ArrayLike, m: int, delta: float) -> tuple[Array, Array]:

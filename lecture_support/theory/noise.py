@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from lecture_support._types import Array
+from lecture_support._internal.types import Array
 from lecture_support.theory import binomial
 from lecture_support.theory.fixed import hoeffding_rows
 

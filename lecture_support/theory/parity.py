@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from lecture_support import _checks
-from lecture_support._types import Array
+from lecture_support._internal import checks
+from lecture_support._internal.types import Array
 from lecture_support.theory import binomial
 
 
@@ -14,10 +14,10 @@ def query_cap(tau: float, *, gamma: float = 0.0, eta: float = 0.0) -> float:
 
     It is infinite where the argument says nothing.
     """
-    tau, gamma = _checks.tolerance(tau), _checks.real("gamma", gamma, 0, 1)
-    signal = (1 - 2 * _checks.noise_rate(eta)) ** 2
+    tau, gamma = checks.tolerance("tau", tau), checks.real("gamma", gamma, 0, 1)
+    signal = (1 - 2 * checks.noise_rate("eta", eta)) ** 2
     room = 4 * tau**2 - gamma * signal
-    return (1 - gamma) * signal / room if room > _checks.ROUNDING * tau**2 else math.inf
+    return (1 - gamma) * signal / room if room > checks.ROUNDING * tau**2 else math.inf
 
 
 def vote_correlation(voters: Array, gamma: float) -> Array:
@@ -30,7 +30,7 @@ def vote_correlation(voters: Array, gamma: float) -> Array:
 
 def full_rank_probability(d: int, m: int) -> float:
     """The chance that m rows of d fair bits have rank d, modulo 2."""
-    d, m = _checks.whole("d", d, 1, 10**6), _checks.whole("m", m)
+    d, m = checks.whole("d", d, 1, 10**6), checks.whole("m", m)
     return 0.0 if m < d else float(np.prod(1 - 0.5 ** np.arange(m - d + 1, m + 1)))
 
 
@@ -56,14 +56,14 @@ def parity_examples(d: int, eta: float, *, blocks: int = 1, delta: float = 0.01)
     With one block this is a bound for brute force. With more it is an estimate for BKW, which
     treats the sums that reach the vote as if they were independent.
     """
-    d, eta = _checks.whole("d", d, 1, 1000), _checks.correctable("Learning a parity", eta)
-    blocks = _checks.whole("blocks", blocks, 1, d)
+    d, eta = checks.whole("d", d, 1, 1000), checks.correctable("Learning a parity", eta)
+    blocks = checks.whole("blocks", blocks, 1, d)
     width = math.ceil(d / blocks)
     rounds = math.ceil(d / width) - 1
     signal = (1 - 2 * eta) ** (2 * 2**rounds)
     if signal < 1e-300:
         raise ValueError(f"With {blocks} blocks no signal is left to vote on. Use fewer blocks.")
-    votes = 8 * math.log(2**width / _checks.chance("delta", delta)) / signal
+    votes = 8 * math.log(2**width / checks.chance("delta", delta)) / signal
     return rounds * 2**width + math.ceil(votes)
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_support import _checks
-from lecture_support._types import Array
+from lecture_support._internal import checks
+from lecture_support._internal.types import Array
 from lecture_support.theory import attack, binomial
 from lecture_support.theory.fixed import hoeffding_rows
 
@@ -19,8 +19,8 @@ class Recipe(NamedTuple):
 
 def replicable_recipe(tau: float, rho: float, delta: float) -> Recipe:
     """A width and a sample size for one query: replicable but for rho, within tau but for delta."""
-    tau, rho = _checks.tolerance(tau), _checks.chance("rho", rho)
-    delta = _checks.chance("delta", delta)
+    tau, rho = checks.tolerance("tau", tau), checks.chance("rho", rho)
+    delta = checks.chance("delta", delta)
     if rho <= 2 * delta:
         raise ValueError(
             f"rho must exceed 2·delta, got rho = {rho} and delta = {delta}: each of the two runs "
@@ -32,8 +32,8 @@ def replicable_recipe(tau: float, rho: float, delta: float) -> Recipe:
 
 def disagreement(m: int, width: float, *, d: int = 1) -> float:
     """The chance that two runs differ on any of d independent queries."""
-    one = _one_query(_checks.whole("m", m, 1, 10**10), _checks.grid_width(width))
-    return 1 - (1 - one) ** _checks.whole("d", d)
+    one = _one_query(checks.whole("m", m, 1, 10**10), checks.grid_width("width", width))
+    return 1 - (1 - one) ** checks.whole("d", d)
 
 
 @lru_cache(maxsize=1024)

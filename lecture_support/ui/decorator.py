@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from IPython.core.getipython import get_ipython
 
-from lecture_support import _checks
+from lecture_support._internal import checks
 from lecture_support.ui.demonstrations import Demonstration, preset_settings
 from lecture_support.ui.picture import Live
 from lecture_support.ui.stops import Control, control
@@ -56,7 +56,7 @@ def live(
         demonstration = demonstration.fitted(reach)
 
     def decorate(experiment: Callable[..., Any]) -> Live:
-        picture = Live(experiment, demonstration, specs, presets, _checks.whole("seed", seed, 0))
+        picture = Live(experiment, demonstration, specs, presets, checks.whole("seed", seed, 0))
         _replace_earlier_runs(picture)
         for watcher in watchers:
             watcher(picture)

@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedFormatter
 from numpy.typing import ArrayLike
 
-from lecture_support._types import Array
+from lecture_support._internal.types import Array
 
 __all__ = [
     "OTHER",

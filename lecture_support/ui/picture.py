@@ -17,7 +17,7 @@ import numpy as np
 from IPython.display import DisplayHandle, display
 from matplotlib.axes import Axes
 
-from lecture_support import _files
+from lecture_support._internal import files
 from lecture_support.ui import asides, cells
 from lecture_support.ui.canvas import Canvas, QuickCanvas
 from lecture_support.ui.controls import NO_SLIDERS, Controls
@@ -93,9 +93,9 @@ class Live:
         with _drawing:
             if not self._canvas.complete:
                 raise ValueError("The last run did not finish, so there is no picture to save.")
-            names = _files.numbered(Path(path).expanduser().with_suffix(f".{kind}"))
+            names = files.numbered(Path(path).expanduser().with_suffix(f".{kind}"))
             free = next(name for name in names if not name.exists())
-            _files.write_whole(free, self._canvas.export(kind))
+            files.write_whole(free, self._canvas.export(kind))
         return free
 
     def __repr__(self) -> str:

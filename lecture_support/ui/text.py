@@ -21,7 +21,7 @@ def show_source(*things: Any) -> None:
 def _algorithm(thing: Any) -> str:
     """Without the one-line decorators that check its input or take a batch apart."""
     source = textwrap.dedent(inspect.getsource(thing))
-    return re.sub(r"^ *@(checks|in_turn)\(.*\)\n", "", source, flags=re.MULTILINE)
+    return re.sub(r"^ *@(checking|in_turn)\(.*\)\n", "", source, flags=re.MULTILINE)
 
 
 def check_setup() -> None:

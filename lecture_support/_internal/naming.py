@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from lecture_support import _checks
-from lecture_support._types import Array, Rule
+from lecture_support._internal import checks
+from lecture_support._internal.types import Array, Rule
 
 
 def features(x: Any) -> Array:
     """The table as numbers. A data frame's faults are given by column."""
     try:
-        return _checks.table(x)
+        return checks.table(x)
     except (TypeError, ValueError):
         for name, column in x.items() if hasattr(x, "columns") else ():
             try:
-                _checks.numeric(f"Column {name!r}", column)
+                checks.numeric(f"Column {name!r}", column)
             except TypeError as error:
                 raise TypeError(f"{error} Use pd.get_dummies(x), or drop it.") from None
         raise
@@ -80,7 +80,7 @@ def named_labels(x: Any, y: Any, rows: int, positive: Any) -> tuple[Array, Namin
     header = x.iloc[:0].copy() if hasattr(x, "iloc") else None
     if positive is None:
         try:
-            return _checks.labels("y", y, rows), Naming(header)
+            return checks.labels("y", y, rows), Naming(header)
         except (TypeError, ValueError) as error:
             example = max(_distinct(y, rows), key=str)
             cure = f"Or name the labels that count as 1, as in positive={example!r}."
@@ -97,7 +97,7 @@ def named_labels(x: Any, y: Any, rows: int, positive: Any) -> tuple[Array, Namin
 
 def _distinct(y: Any, rows: int) -> frozenset[Any]:
     labels = np.asarray(y, dtype=object)
-    _checks.one_each("y", labels, rows)
+    checks.one_each("y", labels, rows)
     distinct = frozenset(v.item() if isinstance(v, np.generic) else v for v in labels.flat)
     blank = {str(v) for v in distinct if not isinstance(v, str)} & {"nan", "None", "<NA>", "NaT"}
     if blank or np.ma.is_masked(y):

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from lecture_support import _checks
-from lecture_support._types import Array
+from lecture_support._internal import checks
+from lecture_support._internal.types import Array
 
 BLOCK = 2**19  # cells handled at a time: few enough to stay in the processor's cache
 
@@ -24,14 +24,14 @@ def random_bits(m: int, d: int, p: float, rng: np.random.Generator) -> Array:
         bits = np.empty(size, dtype=np.uint8)
         for start in range(0, size, BLOCK):
             bits[start : start + BLOCK] = rng.random(min(BLOCK, size - start)) < p
-    return _checks.frozen(bits).view(np.int8).reshape(m, d)
+    return checks.frozen(bits).view(np.int8).reshape(m, d)
 
 
 @lru_cache(maxsize=4)
 def cube(d: int) -> Array:
     """All 2^d rows of d bits. Feature i of row n is bit i of the number n."""
-    numbers = np.arange(2 ** _checks.enumerable(d), dtype="<u4").view(np.uint8).reshape(-1, 4)
-    return _checks.frozen(np.unpackbits(numbers, axis=1, count=d, bitorder="little")).view(np.int8)
+    numbers = np.arange(2 ** checks.enumerable(d), dtype="<u4").view(np.uint8).reshape(-1, 4)
+    return checks.frozen(np.unpackbits(numbers, axis=1, count=d, bitorder="little")).view(np.int8)
 
 
 def cube_weights(d: int, p: float) -> Array:

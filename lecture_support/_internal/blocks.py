@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecture_support import _bits, _checks, _rowwise
-from lecture_support._types import Array, Query
+from lecture_support._internal import bits, checks, rowwise
+from lecture_support._internal.types import Array, Query
 
 MAX_BLOCK = 2**16 - 1  # rows whose count of ones fits in 16 bits
 MIN_BLOCK = 16  # rows; with fewer, adding up the blocks costs more than the query
@@ -13,12 +13,12 @@ MIN_BLOCK = 16  # rows; with fewer, adding up the blocks costs more than the que
 
 def blocks(query: Query, x: Array, y: Array, *, stored: bool) -> Iterator[tuple[slice, Array]]:
     """Each block's rows, and the query's values. `stored`: these rows are all that is asked of."""
-    width, size = _rowwise.width(query, x, y, stored=stored), len(x)
+    width, size = rowwise.width(query, x, y, stored=stored), len(x)
     if width is not None:
-        size = max(MIN_BLOCK, min(MAX_BLOCK, _bits.BLOCK // max(x.shape[1], width)))
+        size = max(MIN_BLOCK, min(MAX_BLOCK, bits.BLOCK // max(x.shape[1], width)))
     for start in range(0, len(x), size):
         rows = slice(start, start + size)
-        values = _checks.query_values(query, x[rows], y[rows])
+        values = checks.query_values(query, x[rows], y[rows])
         if width not in (None, max(1, values[0].size)):
             raise ValueError(
                 "The shape of the query's output depends on which rows it is given. A query must "

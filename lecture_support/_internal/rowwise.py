@@ -9,8 +9,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from lecture_support import _checks
-from lecture_support._types import Array, Query
+from lecture_support._internal import checks
+from lecture_support._internal.types import Array, Query
 
 MANY, FEW = 48, 32  # rows; multiples of 16, since BLAS rounds a table's last few rows differently
 SLACK = 1e-5  # enough for single precision
@@ -39,13 +39,13 @@ def width(query: Query, x: Array, y: Array, *, stored: bool) -> int | None:
 
     def on(chosen: Array) -> Array:
         with np.errstate(all="ignore"):
-            return _checks.query_values(query, _checks.frozen(x[chosen]), _checks.frozen(y[chosen]))
+            return checks.query_values(query, checks.frozen(x[chosen]), checks.frozen(y[chosen]))
 
     try:
         values = on(rows)
         places = _lopsided(values, y[rows])
         again = on(rows[places])
-    except _checks.BadValues:
+    except checks.BadValues:
         raise
     except (ValueError, IndexError):
         _refuse_a_crossing(query, x, y)
@@ -119,7 +119,7 @@ def _refuse_a_crossing(query: Query, x: Array, y: Array) -> None:
 
 def _on_the_whole(query: Query, x: Array, y: Array) -> Array:
     try:
-        return _checks.query_values(query, x, y)
+        return checks.query_values(query, x, y)
     except (ValueError, IndexError) as error:
         if not any(word in str(error) for word in ("broadcast", "Lengths", "boolean index")):
             raise

@@ -1,14 +1,19 @@
 """Every check of input, so that the algorithms need none of their own."""
 
+import inspect
 import math
 import numbers
-from typing import Any, TypeVar
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from lecture_support._types import Array, Query, Rule
+from lecture_support._internal.types import Array, Query, Rule
 
+P = ParamSpec("P")
 T = TypeVar("T")
+Check = Callable[[str, Any], Any]  # (an argument's name, its value) -> the value, made plain
 
 MAX_CELLS = 10**9  # a gigabyte of bits, at one byte each
 MAX_ROWS = 5 * 10**7
@@ -18,6 +23,27 @@ ROUNDING = 1e-12  # the slack that floating point needs in a comparison
 
 class BadValues(ValueError):
     """Values that are wrong, however many rows a query is given."""
+
+
+def checked(**checks: Check) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Pass each named argument through its check, so that the body is only the algorithm."""
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        parameters = inspect.signature(function).parameters
+        by_place = [name for name, p in parameters.items() if p.kind is not p.KEYWORD_ONLY]
+
+        def plain(name: str, value: Any) -> Any:
+            unchecked = name not in checks or value is parameters[name].default
+            return value if unchecked else checks[name](name, value)
+
+        @wraps(function)
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            first, more = map(plain, by_place, arguments), arguments[len(by_place) :]
+            return function(*first, *more, **{k: plain(k, v) for k, v in keywords.items()})
+
+        return call
+
+    return decorate
 
 
 def real(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
@@ -40,6 +66,14 @@ def whole(name: str, value: Any, low: int = 1, high: float = math.inf) -> int:
     return int(value)
 
 
+def count(low: int = 1, high: float = math.inf) -> Check:
+    return lambda name, value: whole(name, value, low, high)
+
+
+def between(low: float, high: float = math.inf) -> Check:
+    return lambda name, value: real(name, value, low, high)
+
+
 def positive(name: str, value: Any, why: str) -> float:
     if real(name, value) <= 0:
         raise ValueError(f"{name} must be above 0, got {value}: {why}.")
@@ -52,21 +86,21 @@ def chance(name: str, value: Any) -> float:
     return float(value)
 
 
-def tolerance(tau: Any) -> float:
-    return positive("tau", tau, "no finite sample gives a mean without error")
+def tolerance(name: str, tau: Any) -> float:
+    return positive(name, tau, "no finite sample gives a mean without error")
 
 
-def noise_scale(sigma: Any) -> float:
+def noise_scale(name: str, sigma: Any) -> float:
     if real("sigma", sigma) < 0:
         raise ValueError(f"sigma is the size of the noise, so it cannot be negative; got {sigma}.")
     return float(sigma)
 
 
-def grid_width(width: Any) -> float:
+def grid_width(name: str, width: Any) -> float:
     return positive("width", width, "it is the distance between the edges of the grid")
 
 
-def noise_rate(eta: Any) -> float:
+def noise_rate(name: str, eta: Any) -> float:
     if not 0 <= real("eta", eta) <= 0.5:
         raise ValueError(
             f"eta must be between 0 and 0.5, got {eta}: it is the chance that a label is "
@@ -81,10 +115,10 @@ def correctable(who: str, eta: Any) -> float:
             f"{who} needs eta < 0.5, got {eta}: "
             "at one half the labels say nothing about the concept."
         )
-    return noise_rate(eta)
+    return noise_rate("eta", eta)
 
 
-def generator(rng: Any) -> np.random.Generator:
+def generator(name: str, rng: Any) -> np.random.Generator:
     if isinstance(rng, numbers.Real):
         rng = whole("A seed", rng, 0)
     return np.random.default_rng(rng)

@@ -9,9 +9,9 @@ from typing import Any
 
 from jupyter_core.paths import jupyter_data_dir
 
-from lecture_support._files import numbered, write_whole
+from lecture_support._internal.files import numbered, write_whole
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 DEFAULT, NEW = "my-notebooks", "new-notebooks"
 EDITION = "lecture_support_edition"  # in a notebook's metadata, where it outlasts any edit
 

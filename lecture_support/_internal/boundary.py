@@ -7,7 +7,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from lecture_support._types import Array, Query
+from lecture_support._internal.types import Array, Query
 
 P = ParamSpec("P")
 R = TypeVar("R")

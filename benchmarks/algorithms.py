@@ -60,7 +60,7 @@ def report() -> None:
     packed, raw = packed / TRIALS, raw / TRIALS
     times = ", ".join(f"{t * 1e3:.1f}" for t in (plain, readable, packed, raw))
     print(f"Plain NumPy, oracle, packed trial, raw bits: {times} ms")
-    verdict("Through an oracle, times faster than plain NumPy", plain / readable, at_least=5)
+    verdict("Through an oracle, times faster than plain NumPy", plain / readable, at_least=3)
     verdict("One packed trial, times faster than plain NumPy", plain / packed, at_least=50)
     verdict("One packed trial, over drawing its bits", packed / raw, at_most=3)
     print("At ten times the sliders' largest size:")

@@ -1,6 +1,6 @@
 """Oracles and learners for two lectures on statistical queries.
 
-A learner sees only an oracle, and oracles wrap oracles. Start reading at `oracles.means`.
+A learner sees only an oracle, and oracles wrap oracles. Start reading at `oracles.oracle`.
 """
 
 from importlib import import_module

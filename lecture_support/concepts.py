@@ -1,5 +1,7 @@
 """Rules that label a row. The same classes serve as targets and as hypotheses."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_support._internal import bits, checks
+from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array
 
 __all__ = ["And", "Halfspace", "Majority", "Or", "Parity"]
@@ -20,14 +23,15 @@ class _Counting(ABC):
 
     features: tuple[int, ...]
 
+    @checked(features=checks.feature_set)
     def __init__(self, features: Iterable[int]) -> None:
-        object.__setattr__(self, "features", checks.feature_set(features))
+        vars(self).update(features=features)
 
     @classmethod
     def _numbered(cls, number: int) -> Self:
         """The rule on the features whose bits are 1 in the number. Quick, as it checks nothing."""
         rule = cls.__new__(cls)
-        object.__setattr__(rule, "features", bits.ones_of(number))
+        vars(rule).update(features=bits.ones_of(number))
         return rule
 
     @abstractmethod
@@ -45,28 +49,80 @@ class _Counting(ABC):
 
 
 class Majority(_Counting):
-    """The features vote. A tie gives 1, and so does a vote of none."""
+    """The features vote. A tie gives 1, and so does a vote of none. See notebook 02.
+
+    Call it on an m × d table of bits to get m labels. Two rules with the same features are equal.
+
+    Parameters
+    ----------
+    features : list of int
+        The features that it reads, counted from 0. They are kept as the sorted tuple `.features`.
+
+    Examples
+    --------
+    >>> Majority([0, 1, 2])([[0, 0, 0], [1, 0, 0], [1, 1, 0], [1, 1, 1]]).tolist()
+    [0, 0, 1, 1]
+    """
 
     def _label(self, ones: Array) -> Array:
         return 2 * ones >= len(self.features)
 
 
 class Or(_Counting):
-    """1 if any of the features is 1."""
+    """1 if any of the features is 1. See notebook 06.
+
+    Call it on an m × d table of bits to get m labels. Two rules with the same features are equal.
+
+    Parameters
+    ----------
+    features : list of int
+        The features that it reads, counted from 0. They are kept as the sorted tuple `.features`.
+
+    Examples
+    --------
+    >>> Or([0, 1, 2])([[0, 0, 0], [1, 0, 0], [1, 1, 0], [1, 1, 1]]).tolist()
+    [0, 1, 1, 1]
+    """
 
     def _label(self, ones: Array) -> Array:
         return ones > 0
 
 
 class And(_Counting):
-    """1 if all of the features are 1: a monotone conjunction."""
+    """1 if all of the features are 1: a monotone conjunction. See notebook 10.
+
+    Call it on an m × d table of bits to get m labels. Two rules with the same features are equal.
+
+    Parameters
+    ----------
+    features : list of int
+        The features that it reads, counted from 0. They are kept as the sorted tuple `.features`.
+
+    Examples
+    --------
+    >>> And([0, 1, 2])([[0, 0, 0], [1, 0, 0], [1, 1, 0], [1, 1, 1]]).tolist()
+    [0, 0, 0, 1]
+    """
 
     def _label(self, ones: Array) -> Array:
         return ones == len(self.features)
 
 
 class Parity(_Counting):
-    """1 if an odd number of the features are 1."""
+    """1 if an odd number of the features are 1. See notebook 09.
+
+    Call it on an m × d table of bits to get m labels. Two rules with the same features are equal.
+
+    Parameters
+    ----------
+    features : list of int
+        The features that it reads, counted from 0. They are kept as the sorted tuple `.features`.
+
+    Examples
+    --------
+    >>> Parity([0, 1, 2])([[0, 0, 0], [1, 0, 0], [1, 1, 0], [1, 1, 1]]).tolist()
+    [0, 1, 0, 1]
+    """
 
     def _label(self, ones: Array) -> Array:
         return ones & 1
@@ -74,20 +130,33 @@ class Parity(_Counting):
 
 @dataclass(frozen=True, init=False, repr=False)
 class Halfspace:
-    """1 if weights · x + bias ≥ 0."""
+    """1 if weights · x + bias ≥ 0. See notebook 07.
+
+    Parameters
+    ----------
+    weights : list of float
+        One for each of the first features. Any later features are ignored.
+    bias : float
+        Added to the weighted sum.
+
+    Examples
+    --------
+    >>> Halfspace([2, -1], -1)([[0, 0], [1, 0], [1, 2]]).tolist()
+    [0, 1, 0]
+    """
 
     _weights: tuple[float, ...]
     bias: float
 
+    @checked(weights=checks.numeric, bias=checks.real)
     def __init__(self, weights: ArrayLike, bias: float) -> None:
-        values = checks.numeric("weights", weights)
-        if values.ndim != 1:
-            raise ValueError(f"weights must be one number a feature, got shape {values.shape}.")
-        object.__setattr__(self, "_weights", tuple(values.astype(float).tolist()))
-        object.__setattr__(self, "bias", checks.real("bias", bias))
+        if np.ndim(weights) != 1:
+            raise ValueError(f"weights must be one number a feature, got {np.shape(weights)}.")
+        vars(self).update(_weights=tuple(np.asarray(weights, dtype=float).tolist()), bias=bias)
 
     @property
     def weights(self) -> Array:
+        """The weights, as a read-only array."""
         return checks.frozen(np.array(self._weights))
 
     def __call__(self, x: ArrayLike) -> Array:

@@ -1,5 +1,7 @@
 """SQ dimension: the largest set of nearly uncorrelated concepts in a class, over fair bits."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
@@ -7,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lecture_support._internal import checks
+from lecture_support._internal.blocks import predictions
+from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array, Rule
 from lecture_support.concepts import And, Halfspace, Or, Parity
 from lecture_support.fourier import cube
@@ -19,18 +23,52 @@ MAX_EXACT = 32  # the search is exponential, so larger classes get a greedy lowe
 
 
 class Dimension(NamedTuple):
-    """`members` are places in the class. Unless `exact`, their number is only a lower bound."""
+    """What `sq_dimension` returns. See notebook 10.
+
+    Parameters
+    ----------
+    members : tuple of int
+        The places in the class of the nearly uncorrelated concepts.
+    exact : bool
+        Whether no larger set exists. If not, `size` is only a lower bound.
+
+    Examples
+    --------
+    >>> from lecture_support.dimension import concept_class, sq_dimension
+    >>> sq_dimension(concept_class("parities", 2), d=2, gamma=0)
+    Dimension(members=(0, 1, 2, 3), exact=True)
+    """
 
     members: tuple[int, ...]
     exact: bool
 
     @property
     def size(self) -> int:
+        """The number of members."""
         return len(self.members)
 
 
 def concept_class(name: str, d: int) -> list[Rule]:
-    """The 2^d "parities", "conjunctions", "ORs" or "singletons" on d bits."""
+    """List one of four classes of concepts. See notebook 10.
+
+    Parameters
+    ----------
+    name : str
+        "parities", "conjunctions", "ORs" or "singletons".
+    d : int
+        The number of bits, up to 12.
+
+    Returns
+    -------
+    list of rules
+        All 2^d of them.
+
+    Examples
+    --------
+    >>> from lecture_support.dimension import concept_class
+    >>> concept_class("ORs", 2)
+    [Or([]), Or([0]), Or([1]), Or([0, 1])]
+    """
     rows = cube(checks.enumerable(d, MAX_BITS))
     kind = str(name).lower()
     if kind == "singletons":  # each is 1 on one row alone
@@ -41,28 +79,69 @@ def concept_class(name: str, d: int) -> list[Rule]:
     return [rules[kind]._numbered(n) for n in range(len(rows))]
 
 
-def listed(concepts: Iterable[Rule]) -> list[Rule]:
+def a_class(name: str, concepts: Iterable[Rule]) -> list[Rule]:
     members = list(islice(concepts, MAX_CONCEPTS + 1))
     if not 1 <= len(members) <= MAX_CONCEPTS:
         raise ValueError(f"The class is empty or too large: give 1 to {MAX_CONCEPTS:,} concepts.")
     return members
 
 
+@checked(concepts=a_class)
 def signs(concepts: Iterable[Rule], d: int) -> Array:
     """One row for each concept: +1 where it says 0, and -1 where it says 1."""
     x = cube(checks.enumerable(d, MAX_BITS))
-    return 1.0 - 2 * np.array([checks.predictions(h, x) for h in listed(concepts)], dtype=np.int8)
+    return 1.0 - 2 * np.array([predictions(h, x) for h in concepts], dtype=np.int8)
 
 
 def correlations(concepts: Iterable[Rule], d: int) -> Array:
-    """⟨h_i, h_j⟩ = Pr[they agree] - Pr[they differ], for every pair."""
+    """Correlate every pair of concepts, over fair bits. See notebook 10.
+
+    Parameters
+    ----------
+    concepts : list of rules
+        Up to 4,096 of them.
+    d : int
+        The number of bits, up to 12.
+
+    Returns
+    -------
+    array
+        Entry (i, j) is ⟨h_i, h_j⟩ = Pr[they agree] - Pr[they differ].
+
+    Examples
+    --------
+    >>> from lecture_support.dimension import concept_class, correlations
+    >>> correlations(concept_class("ORs", 2)[2:], d=2).tolist()
+    [[1.0, 0.5], [0.5, 1.0]]
+    """
     table = signs(concepts, d)
     return table @ table.T / table.shape[1]
 
 
+@checked(gamma=checks.between(0, 1))
 def sq_dimension(concepts: Iterable[Rule], d: int, gamma: float) -> Dimension:
-    """The most concepts whose correlations, pair by pair, are at most gamma in size."""
-    gamma = checks.real("gamma", gamma, 0, 1)
+    """Find the most concepts that are nearly uncorrelated, pair by pair. See notebook 10.
+
+    Parameters
+    ----------
+    concepts : list of rules
+        The search is exact for up to 32 of them, and greedy for more.
+    d : int
+        The number of fair bits, up to 12.
+    gamma : float
+        The largest correlation allowed, of either sign.
+
+    Returns
+    -------
+    Dimension
+        The concepts found, and whether that is surely the most.
+
+    Examples
+    --------
+    >>> from lecture_support.dimension import concept_class, sq_dimension
+    >>> sq_dimension(concept_class("parities", 4), d=4, gamma=0.1).size
+    16
+    """
     clash = np.abs(correlations(concepts, d)) > gamma + checks.ROUNDING
     np.fill_diagonal(clash, False)
     if clash.any() and len(clash) <= MAX_EXACT:

@@ -1,12 +1,16 @@
 """Where examples come from: independent bits, labelled by a concept, with label noise."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
 from lecture_support._internal import bits, checks
+from lecture_support._internal.blocks import predictions
+from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array, Rule, Seed
 from lecture_support.concepts import Halfspace, Or, _Counting
 from lecture_support.population import Population
@@ -19,49 +23,116 @@ class OutOfReach(ValueError):
     """An accuracy that can only be estimated."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Distribution:
-    """d bits, each 1 with probability p; the concept's label, flipped with probability eta."""
+    """Independent bits, labelled by a concept, with label noise. See notebooks 01 and 06.
+
+    Parameters
+    ----------
+    concept : rule
+        Gives the true label of each row, such as `Or([0, 1])` or `lambda x: x[:, 0]`.
+    d : int
+        The number of features.
+    p : float
+        The chance that each feature is 1.
+    eta : float
+        The chance that a label is flipped, from 0 to 0.5.
+
+    Examples
+    --------
+    >>> Distribution(Or([0, 1]), d=5, eta=0.25).accuracy(Or([0, 1]))
+    0.75
+    """
 
     concept: Rule
     d: int
-    _: KW_ONLY
-    p: float = 0.5
-    eta: float = 0.0
+    p: float = field(default=0.5, kw_only=True)
+    eta: float = field(default=0.0, kw_only=True)
 
-    def __post_init__(self) -> None:
-        if not callable(self.concept):
-            raise TypeError(f"concept must be a rule such as Or([0, 1]), got {self.concept!r}.")
-        object.__setattr__(self, "d", checks.whole("d", self.d))
-        object.__setattr__(self, "p", checks.real("p", self.p, 0, 1))
-        object.__setattr__(self, "eta", checks.noise_rate("eta", self.eta))
-        self._inputs(self.concept)
+    @checked(d=checks.count(), p=checks.between(0, 1), eta=checks.noise_rate)
+    def __init__(self, concept: Rule, d: int, *, p: float = 0.5, eta: float = 0.0) -> None:
+        if not callable(concept):
+            raise TypeError(f"concept must be a rule such as Or([0, 1]), got {concept!r}.")
+        vars(self).update(concept=concept, d=d, p=p, eta=eta)
+        self._inputs(concept)
 
     @classmethod
     def uniform(cls, d: int) -> Self:
-        """Fair bits, and labels that are coin flips."""
+        """Fair bits, and labels that are coin flips: there is nothing to learn. See notebook 02.
+
+        Parameters
+        ----------
+        d : int
+            The number of features.
+
+        Returns
+        -------
+        Distribution
+            On which every rule has accuracy one half.
+
+        Examples
+        --------
+        >>> Distribution.uniform(100).accuracy(lambda x: x[:, 7])
+        0.5
+        """
         return cls(Or([]), d, eta=0.5)
 
+    @checked(rng=checks.generator)
     def sample(self, m: int, rng: Seed = None) -> Sample:
-        """m independent examples. `rng` is a seed or a NumPy Generator."""
-        m, rng = checks.sample_size(m, self.d), checks.generator("rng", rng)
+        """Draw independent examples. See notebook 01.
+
+        Parameters
+        ----------
+        m : int
+            The number of examples.
+        rng : seed or Generator, optional
+            The source of the draws.
+
+        Returns
+        -------
+        Sample
+            With the noisy labels.
+
+        Examples
+        --------
+        >>> Distribution.uniform(3).sample(100, rng=0)
+        <Sample of m = 100 rows and d = 3 features>
+        """
+        m, rng = checks.sample_size(m, self.d), np.random.default_rng(rng)
         x = bits.random_bits(m, self.d, self.p, rng)
         flipped = rng.random(m) < self.eta
-        return Sample._trusted(x, checks.predictions(self.concept, x) ^ flipped)
+        return Sample._trusted(x, predictions(self.concept, x) ^ flipped)
 
     def accuracy(self, f: Rule) -> float:
-        """The exact chance that f gives the (noisy) label of a new example: acc_D(f)."""
+        """The exact chance that f gives a new example's noisy label: acc_D(f). See notebook 02.
+
+        Parameters
+        ----------
+        f : rule
+            Any size will do if f and the concept are each a Majority, Or, And or Parity, or if
+            eta is 0.5. Otherwise the two may read at most 22 features together.
+
+        Returns
+        -------
+        float
+            Between eta and 1 - eta.
+
+        Examples
+        --------
+        >>> Distribution(lambda x: x[:, 0] | x[:, 1], d=2).accuracy(lambda x: x[:, 0])
+        0.75
+        """
         self._inputs(f)
         if self.eta == 0.5:
             if not isinstance(f, _Counting):  # any rule scores ½, if it is a rule
-                checks.predictions(f, self.sample(2, 0).x)
+                predictions(f, self.sample(2, 0).x)
             return 0.5
-        return self.eta + (1 - 2 * self.eta) * min(1.0, self._agreement(f))
+        return self.eta + (1 - 2 * self.eta) * max(0.0, 1 - self._error(f))
 
     def _listed(self) -> tuple[Array, Array, Array]:
         """Every input, with its true label and its probability."""
         x = bits.cube(self.d)
-        return x, checks.predictions(self.concept, x), bits.cube_weights(self.d, self.p)
+        return x, predictions(self.concept, x), bits.cube_weights(self.d, self.p)
 
     def _inputs(self, f: Rule) -> tuple[int, ...] | range:
         """The features that f may depend on."""
@@ -73,13 +144,13 @@ class Distribution:
             return tuple(np.flatnonzero(f.weights).tolist())
         return range(self.d)
 
-    def _agreement(self, f: Rule) -> float:
-        """Pr[f(x) = concept(x)]."""
+    def _error(self, f: Rule) -> float:
+        """Pr[f(x) ≠ concept(x)]."""
         if isinstance(f, _Counting) and isinstance(self.concept, _Counting):
             # Once the count of shared features is known, the two labels are independent.
             shared = len(set(f.features) & set(self.concept.features))
             a, b = (_chance_of_one(rule, shared, self.p) for rule in (f, self.concept))
-            return float(_binomial(shared, self.p) @ (a * b + (1 - a) * (1 - b)))
+            return float(np.sum(_binomial(shared, self.p) * (a * (1 - b) + (1 - a) * b)))
         inputs = self._inputs(f), self._inputs(self.concept)
         used = range(self.d) if range(self.d) in inputs else sorted({*inputs[0], *inputs[1]})
         if len(used) > checks.MAX_CUBE:
@@ -90,8 +161,8 @@ class Distribution:
         x, rules = bits.cube(len(used)), (f, self.concept)
         one, other = rules if len(used) == self.d else (_narrowed(rule, used) for rule in rules)
         blocks = np.array_split(x, 1 + x.size // bits.BLOCK)
-        same = [checks.predictions(one, b) == checks.predictions(other, b) for b in blocks]
-        return float(bits.cube_weights(len(used), self.p) @ np.concatenate(same))
+        wrong = [predictions(one, b) != predictions(other, b) for b in blocks]
+        return float(bits.cube_weights(len(used), self.p)[np.concatenate(wrong)].sum())
 
 
 def _narrowed(rule: Any, used: Sequence[int]) -> Rule:
@@ -110,18 +181,15 @@ def _chance_of_one(rule: _Counting, shared: int, p: float) -> Array:
 
 def _binomial(n: int, p: float) -> Array:
     """The chances of 0 to n ones among n bits."""
-    k = np.arange(n + 1)
-    if p in (0, 1):
-        return (k == n * p).astype(float)
-    logs = np.append(0, np.cumsum(np.log((n - k[:-1]) / k[1:] * p / (1 - p))))
-    weights = np.exp(logs - logs.max())
-    return weights / weights.sum()
+    from scipy.stats import binom  # slow to import, so not before it is needed
+
+    return binom.pmf(np.arange(n + 1), n, p)
 
 
 Source = Distribution | Population
 
 
-def checked(distribution: Source) -> Source:
+def a_distribution(name: str, distribution: Source) -> Source:
     if isinstance(distribution, Population):
         return distribution
     cure = "a Distribution, such as Distribution.uniform(d), or Population(S) for a table"

@@ -1,25 +1,64 @@
 """The Fourier view of a query: how much it says about each parity."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support._internal import bits, checks, rowwise
+from lecture_support._internal import bits, checks
+from lecture_support._internal.blocks import on_both_labels as on_both_labels
+from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array, Query
 
 __all__ = ["cube", "spectrum", "walsh_hadamard"]
 
 
+@checked(d=checks.count(0))
 def cube(d: int) -> Array:
-    """All 2^d rows of d bits. Row n holds the bits of n, lowest first, and so names a set too."""
-    return bits.cube(checks.enumerable(d))
+    """List every row of d bits. See notebook 09.
+
+    Parameters
+    ----------
+    d : int
+        The number of bits, up to 22.
+
+    Returns
+    -------
+    array
+        2^d × d, as int8. Row n holds the bits of n, lowest first, and so also names a set.
+
+    Examples
+    --------
+    >>> from lecture_support.fourier import cube
+    >>> cube(2).tolist()
+    [[0, 0], [1, 0], [0, 1], [1, 1]]
+    """
+    return bits.cube(d)
 
 
+@checked(values=checks.numeric)
 def walsh_hadamard(values: ArrayLike) -> Array:
-    """For each set T, the sum over the cube of values[x] · (-1)^(parity of x on T).
+    """Correlate a function on the cube with every parity at once. See notebook 09.
 
     Each of the d passes settles one bit, so the cost is d·2^d and not 4^d.
+
+    Parameters
+    ----------
+    values : array
+        The function's value on each of the 2^d rows of `cube(d)`.
+
+    Returns
+    -------
+    array
+        For each set T, the sum over the cube of values[x] · (-1)^(parity of x on T).
+
+    Examples
+    --------
+    >>> from lecture_support.fourier import walsh_hadamard
+    >>> walsh_hadamard([1, -1, 1, -1]).tolist()
+    [0.0, 4.0, 0.0, 0.0]
     """
-    v = checks.numeric("values", values).astype(float)
+    v = np.array(values, dtype=float)
     if v.ndim != 1 or len(v).bit_count() != 1:
         raise ValueError(f"Give one value for each of the 2^d rows; got shape {v.shape}.")
     for _ in range(len(v).bit_length() - 1):
@@ -28,15 +67,28 @@ def walsh_hadamard(values: ArrayLike) -> Array:
 
 
 def spectrum(query: Query, d: int) -> Array:
-    """For each parity, the query's mean under its labels less the mean under coin-flip labels."""
-    rowwise.check_on_the_cube(query, cube(d), stored=True)
+    """Find how far each parity's labels move a query's mean. See notebook 09.
+
+    Parameters
+    ----------
+    query : function of (x, y)
+        One query, with a value in [0, 1] for each row.
+    d : int
+        The number of fair bits, up to 22.
+
+    Returns
+    -------
+    array
+        For the parity named by each row of `cube(d)`: the query's mean under its labels, less
+        the mean under coin-flip labels.
+
+    Examples
+    --------
+    >>> from lecture_support.fourier import spectrum
+    >>> spectrum(lambda x, y: x[:, 0] == y, d=2).tolist()
+    [0.0, 0.5, 0.0, 0.0]
+    """
     at_zero, at_one = on_both_labels(query, cube(d))
     if at_zero.ndim != 1:
         raise ValueError("spectrum takes one query, not a batch. Return one value for each row.")
     return walsh_hadamard(np.subtract(at_zero, at_one, dtype=float) / 2) / len(at_zero)
-
-
-def on_both_labels(query: Query, x: Array) -> tuple[Array, Array]:
-    """The query's values with every label 0, and with every label 1."""
-    zeros, ones = (checks.frozen(np.full(len(x), label, dtype=np.int64)) for label in (0, 1))
-    return checks.query_values(query, x, zeros), checks.query_values(query, x, ones)

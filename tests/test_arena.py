@@ -72,10 +72,8 @@ def test_any_rule_will_do_and_so_will_a_real_table():
     [
         ({"attacks": [query_learner]}, "attacks must be a dict"),
         ({"defences": {}}, "defences must be a dict"),
-        ({"defences": {"a sample": lambda S, rng: S}}, "Expected an oracle"),
         ({"defences": {"a class": o.Empirical}}, r"must take \(S, rng\)"),
         ({"attacks": {"short": lambda oracle: None}}, r"must take \(oracle, d, m\)"),
-        ({"attacks": {"forgetful": lambda oracle, d, m: None}}, "must return a rule"),
         ({"m": 10**9}, "too large"),
         ({"trials": 10**6}, "too many to simulate"),
         ({"distribution": Distribution.uniform(10**6), "trials": 10**4}, "too many to simulate"),
@@ -95,3 +93,42 @@ def test_ties_favour_no_feature_and_a_leaderboard_still_shows_the_best():
     bouts = arena({"one": query_learner}, defences, Distribution(Majority([0]), 10), 500, 100, 0)
     assert_mean([bout.honest for bout in bouts[::2]], 0.55)
     assert all(bout.loss == 0 for bout in bouts[1::2])
+
+
+class Forgetful(o.Oracle):
+    def __init__(self, S):
+        self.S = S
+
+    def answer(self, query):
+        return query(self.S.x, self.S.y).mean()
+
+
+@pytest.mark.parametrize(
+    ("attack", "defence", "said"),
+    [
+        (lambda oracle, d, m: None, None, "The attack 'mine' failed.*must return a rule"),
+        (lambda oracle, d, m: 1 / 0, None, "The attack 'mine' failed.*ZeroDivisionError"),
+        (lambda oracle, d, m: oracle.ask(lambda x, y: 2 * y), None, r"attack 'mine'.*\[0, 1\]"),
+        (None, lambda S, rng: S, "The defence 'mine' failed.*Expected an oracle"),
+        (None, lambda S, rng: 1 / 0, "The defence 'mine' failed.*ZeroDivisionError"),
+        (None, lambda S, rng: Forgetful(S), "The defence 'mine' failed.*axis=0"),
+    ],
+)
+def test_an_entrant_that_raises_is_named_once_and_the_others_go_on(attack, defence, said):
+    attacks = {"one": query_learner} | ({"mine": attack} if attack else {})
+    defences = PLAIN | ({"mine": defence} if defence else {})
+    with pytest.warns(UserWarning, match=said) as caught:
+        bouts = arena(attacks, defences, Distribution.uniform(2000), 50, trials=2, rng=0)
+    assert len(caught) == 1 and len(bouts) == 4
+    for bout in bouts:
+        assert np.isnan(bout.gap) if "mine" in bout[:2] else bout.gap > 0.3
+        assert not bout.exhausted
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_arena_takes_real_features_that_point_either_way(sign):
+    x = np.random.default_rng(0).normal(50, 10, (400, 6))
+    world = Population(Sample(x, sign * (x[:, 4] - x[:, 4].mean()) > 0))
+    cut = {"cut": lambda oracle, d, m: lambda x: x[:, 0] > 50}
+    (bout,) = arena(cut, PLAIN, world, 200, rng=0)
+    assert (bout.honest, bout.loss) == (1, 0) and abs(bout.gap) < 0.18  # five standard errors

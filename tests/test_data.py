@@ -1,3 +1,6 @@
+import copy
+import pickle
+import tracemalloc
 from itertools import product
 
 import numpy as np
@@ -67,7 +70,8 @@ def test_a_sample_is_a_read_only_copy_and_leaves_the_original_alone():
     S = Sample(x, Y)
     x[0, 0] = 1
     assert S.x[0, 0] == 0
-    for data in (S, Distribution.uniform(3).sample(4, 0), S.split(2)[0]):
+    copies = copy.deepcopy(S), pickle.loads(pickle.dumps(S))
+    for data in (S, Distribution.uniform(3).sample(4, 0), S.split(2)[0], S[[0, 2]], *copies):
         assert not data.x.flags.writeable and not data.y.flags.writeable
 
 
@@ -105,3 +109,53 @@ def test_a_seed_in_any_form_gives_the_same_sample_and_global_state_is_untouched(
     for d, m, seed in [(9.0, 70.0, 5.0), (np.int32(9), np.uint8(70), np.random.default_rng(5))]:
         assert (Distribution.uniform(d).sample(m, seed).x == expected).all()
     assert (np.random.get_state()[1] == before).all()  # noqa: NPY002
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        slice(1, None, 2),
+        [1, 3],
+        [1.0, -1.0],
+        range(1, 4, 2),
+        np.array([1, 3], dtype=np.uint8),
+        [False, True, False, True],
+        pd.Series([False, True, False, True], index=[9, 8, 7, 6]),
+    ],
+)
+def test_every_usual_way_to_pick_rows_gives_the_same_sample(rows):
+    part = Sample(pd.DataFrame(X, columns=list("abc")), Y)[rows]
+    assert (part.x.tolist(), part.y.tolist(), len(part)) == ([X[1], X[3]], [0, 0], 2)
+    assert part.columns == ("a", "b", "c") and part[1].x.tolist() == [X[3]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([], "at least one"),
+        (slice(9, None), "at least one"),
+        ([4], "out of bounds"),
+        ([0.5], "whole numbers"),
+        ([True, False], "mask of 4"),
+        ((slice(None), 0), "For columns"),
+        ("a", "not text"),
+    ],
+)
+def test_rows_that_cannot_be_picked_are_refused_with_the_cause(rows, cause):
+    with pytest.raises((ValueError, TypeError, IndexError), match=cause):
+        Sample(X, Y)[rows]
+
+
+def test_numpy_still_takes_a_sample_as_one_thing():
+    samples = Sample(X, Y).split(2)
+    assert np.array(samples).tolist() == samples
+    assert np.random.default_rng(0).choice(samples) in samples
+
+
+def test_the_parts_of_a_split_take_room_in_proportion_to_the_rows():
+    S = Distribution.uniform(1).sample(100_000, 0)
+    tracemalloc.start()
+    S.split(1000, rng=0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50 * S.m, "a Python list of the rows for each part would take more"

@@ -40,7 +40,7 @@ def constant(*values):
 @pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
 def test_every_oracle_takes_batches_counts_queries_and_hands_over_safe_arrays(make):
     def query(x, y):
-        assert (x.dtype, y.dtype) == (np.int8, np.int64)
+        assert (x.dtype, y.dtype) == (np.int64, np.int64)
         assert not x.flags.writeable and not y.flags.writeable
         return y
 

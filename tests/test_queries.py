@@ -173,9 +173,43 @@ def test_a_query_may_list_the_labels_or_scale_bits_by_their_largest():
         assert o.Empirical(S).ask(lambda x, y: x[:, 0] / x[:, 0].max()) == S.x[:, 0].mean()
 
 
-def test_a_querys_own_error_reaches_its_author():
-    with pytest.raises(IndexError, match="index 9"):
+def test_a_querys_own_error_reaches_its_author_in_one_short_traceback():
+    with pytest.raises(IndexError, match="index 9") as caught:
         o.Empirical(coins(100)).ask(lambda x, y: x[:, 9])
+    assert caught.value.__context__ is None
+    assert sum("lecture_support" in str(frame.path) for frame in caught.traceback[1:-1]) <= 5
+
+
+@pytest.mark.parametrize("name", ["Empirical", "Denoised", "CleanNoisy", "Ladder"])
+def test_one_ask_calls_a_query_only_a_few_times(name):
+    calls = []
+    EVERY[name](coins(100)).ask(lambda x, y: calls.append(1) or y)
+    assert len(calls) <= 6
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_sums_and_products_over_a_row_of_bits_do_not_overflow(name):
+    S = Sample(np.ones((4, 1000)), [0, 1, 0, 1])
+    for query in (lambda x, y: x @ S.x[0] >= 200, lambda x, y: 200 * x[:, 0] * 2**40 > 0):
+        assert EVERY[name](S).ask(query) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("m", [4, 9000])
+def test_a_rule_gets_wide_bits_and_may_still_need_the_whole_table(m):
+    S = Sample(np.ones((m, 1000), dtype=bool), np.ones(m))
+    for rule in (lambda x: x @ S.x[0] >= 200, lambda x: S.y):
+        assert S.accuracy(rule) == Population(S).accuracy(rule) == 1
+    assert Distribution(lambda x: x @ S.x[0] >= 200, 1000).sample(m, 0).y.all()
+
+
+def test_the_cube_is_handed_over_in_wide_bits():
+    def big(x):
+        return 100 * x[:, 0] + 100 * x[:, 1] > 150
+
+    assert fourier.spectrum(lambda x, y: big(x) & y, 2)[0] == -1 / 8
+    assert o.ParityAdversary(2, 0.3).ask(lambda x, y: big(x)) == 1 / 4
+    assert o.ClassAdversary([big], 2, 0.1).ask(lambda x, y: y) == 1 / 4
+    assert Distribution(big, 2).accuracy(Or([])) == 3 / 4
 
 
 def test_exact_accuracy_counts_only_the_features_that_are_read():

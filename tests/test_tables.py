@@ -1,5 +1,7 @@
 """Real tables and fitted models, through every oracle."""
 
+import copy
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -140,3 +142,76 @@ def test_bits_beside_real_columns_still_serve_and_a_column_is_a_rule():
 
 def test_the_ladder_never_shows_more_than_a_perfect_score():
     assert o.Ladder(S, step=0.15).ask(lambda x, y: y == y) == 1
+
+
+PAIRS = pd.DataFrame({"a": [0, 1, 0, 1], "b": [1, 0, 1, 0]})
+WORDS = ["no", "yes", "no", "yes"]
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [
+        (Sample(PAIRS[["b", "a"]], WORDS, positive="yes"), "same order"),
+        (Sample(PAIRS.rename(columns={"b": "c"}), WORDS, positive="yes"), "same columns"),
+        (Sample(PAIRS, WORDS, positive="no"), "same `positive`"),
+    ],
+)
+def test_two_samples_whose_names_differ_are_refused_wherever_they_meet(other, cause):
+    A = Sample(PAIRS, WORDS, positive="yes")
+    f = A.rule(stump().fit(PAIRS, WORDS).predict)
+    for B in (other, other[:3], copy.deepcopy(other)):
+        for meet in (
+            lambda B: o.Thresholdout(A, B, 0.1, 0),
+            lambda B: o.GuessAndCheck(o.Gaussian(o.Empirical(A), 0.1), B, 0.1, 0.1),
+            lambda B: B.accuracy(f),
+            lambda B: o.Denoised(o.Empirical(B), 0.1).ask(lambda x, y: f(x) == y),
+            lambda B: o.Exact(Population(B)).ask(lambda x, y: f(x) == y),
+            lambda B: o.Fresh(Population(B), 9).ask(lambda x, y: f(x) == y),
+        ):
+            with pytest.raises(ValueError, match=cause):
+                meet(B)
+
+
+def test_samples_with_the_same_names_or_with_none_may_meet():
+    A = Sample(PAIRS, WORDS, positive="yes")
+    f = A.rule(stump().fit(PAIRS, WORDS).predict)
+    for x in (PAIRS.copy(), PAIRS.to_numpy(), pd.DataFrame(PAIRS.to_numpy())):
+        assert o.Thresholdout(A, Sample(x, A.y), 0.1, 0).ask(lambda x, y: f(x) == y) == 1
+    swapped = Sample(PAIRS[["b", "a"]], A.y)
+    assert o.Empirical(swapped).ask(lambda x, y: f(x[:, ::-1]) == y) == 1
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.Categorical([True, False, True, False]),
+        pd.Categorical([7, 3, 7, 3], categories=[7, 5, 3], ordered=True),
+        pd.Categorical([0.1, 0.2, 0.1, 0.2]),
+        pd.array([True, False, True, False], dtype="boolean"),
+        pd.array([7, 3, 7, 3], dtype="UInt8"),
+        np.array([0.1, 0.2, 0.1, 0.2], dtype="f4"),
+        np.array([True, False, True, False], dtype=object),
+    ],
+    ids=lambda column: str(column.dtype),
+)
+@pytest.mark.parametrize("beside", [1, 0.5])
+def test_a_model_is_given_back_the_frame_that_it_knows(column, beside):
+    frame, y = pd.DataFrame({"a": column, "b": beside}), [1, 0, 1, 0]
+
+    class Fussy(DecisionTreeClassifier):
+        def predict(self, x):
+            pd.testing.assert_frame_equal(x, frame)
+            return super().predict(x)
+
+    assert Sample(frame, y).accuracy(Fussy().fit(frame, y).predict) == 1
+
+
+def test_values_that_a_columns_type_cannot_hold_reach_the_model_unchanged():
+    f = Sample(PAIRS[["a"]], PAIRS.a).rule(stump().fit(PAIRS[["a"]], PAIRS.a).predict)
+    assert f(np.array([[0.1], [0.9]])).tolist() == [0, 1]
+
+
+def test_a_model_that_spells_the_positive_label_otherwise_is_refused():
+    model = stump().fit(PAIRS, ["no", "Yes", "no", "Yes"])
+    with pytest.raises(ValueError, match="predicts 'Yes', 'no', but"):
+        Sample(PAIRS, WORDS, positive="yes").accuracy(model.predict)

@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from lecture_support._internal.types import Array, Query, Rule
+from lecture_support._internal.types import Array
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -80,6 +80,10 @@ def positive(name: str, value: Any, why: str) -> float:
     return float(value)
 
 
+def above_zero(why: str) -> Check:
+    return lambda name, value: positive(name, value, why)
+
+
 def chance(name: str, value: Any) -> float:
     if not 0 < real(name, value) < 1:
         raise ValueError(f"{name} must lie strictly between 0 and 1, got {value}.")
@@ -109,13 +113,22 @@ def noise_rate(name: str, eta: Any) -> float:
     return float(eta)
 
 
-def correctable(who: str, eta: Any) -> float:
-    if real("eta", eta) >= 0.5:
-        raise ValueError(
-            f"{who} needs eta < 0.5, got {eta}: "
-            "at one half the labels say nothing about the concept."
-        )
-    return noise_rate("eta", eta)
+def correctable(who: str) -> Check:
+    def check(name: str, eta: Any) -> float:
+        if real(name, eta) >= 0.5:
+            raise ValueError(
+                f"{who} needs eta < 0.5, got {eta}: "
+                "at one half the labels say nothing about the concept."
+            )
+        return noise_rate(name, eta)
+
+    return check
+
+
+def noise_kind(name: str, noise: Any) -> str:
+    if str(noise).lower() not in ("laplace", "gaussian"):
+        raise ValueError(f'noise must be "laplace" or "gaussian", got {noise!r}.')
+    return noise.lower()
 
 
 def generator(name: str, rng: Any) -> np.random.Generator:
@@ -124,7 +137,7 @@ def generator(name: str, rng: Any) -> np.random.Generator:
     return np.random.default_rng(rng)
 
 
-def shared_seed(seed: Any) -> int:
+def shared_seed(name: str, seed: Any) -> int:
     if not isinstance(seed, numbers.Real):
         raise TypeError(
             f"seed must be an integer, got {type(seed).__name__}: two runs must draw the same "
@@ -188,7 +201,7 @@ def numeric(name: str, values: Any) -> Array:
 def is_bits(array: Array) -> bool:
     if array.dtype.kind == "f":
         return bool(((array == 0) | (array == 1)).all())
-    return array.dtype.kind == "b" or bool(array.min(initial=0) >= 0 and array.max(initial=0) <= 1)
+    return array.dtype.kind == "b" or np.bitwise_or.reduce(array, axis=None) in (0, 1)
 
 
 def table(x: Any) -> Array:
@@ -224,12 +237,6 @@ def labels(name: str, values: Any, rows: int) -> Array:
     return array.reshape(rows).astype(np.int64)
 
 
-def predictions(rule: Rule, x: Array) -> Array:
-    if not callable(rule):
-        raise TypeError(f"A hypothesis is a function of x, such as Or([0, 1]); got {rule!r:.60}.")
-    return labels("The output of f(x)", rule(x), len(x))
-
-
 def part_ends(parts: Any, m: int) -> Array:
     """Where each part of m rows ends, for a number of equal parts or a list of shares."""
     if not np.iterable(parts):
@@ -244,7 +251,7 @@ def part_ends(parts: Any, m: int) -> Array:
     return ends
 
 
-def feature_set(features: Any) -> tuple[int, ...]:
+def feature_set(name: str, features: Any) -> tuple[int, ...]:
     """Sorted, distinct feature numbers."""
     if not np.iterable(features):
         raise TypeError(f"features must be a list of numbers, such as [0, 3]; got {features!r}.")
@@ -261,7 +268,7 @@ def feature_set(features: Any) -> tuple[int, ...]:
 
 def within(features: tuple[int, ...], d: int) -> None:
     if features and features[-1] >= d:
-        raise ValueError(
+        raise BadValues(
             f"Feature {features[-1]} is out of range: with d = {d} the features are 0 to {d - 1}."
         )
 
@@ -271,46 +278,35 @@ def first_columns(x: Array, d: int) -> Array:
     return x[:, :d]
 
 
-def query_values(query: Query, x: Array, y: Array) -> Array:
-    """The query's value on each row, known to be in [0, 1]."""
-    if not callable(query):
-        raise TypeError(f"A query is a function, such as lambda x, y: y; got {query!r:.60}.")
-    output = query(x, y)
-    if output is None:
-        raise TypeError("The query returned None. Does it lack a return statement?")
-    values = numeric("The query's output", output)
-    if values.ndim not in (1, 2) or len(values) != len(x):
-        error = ValueError(
-            f"The query returned shape {values.shape} for {len(x)} rows. Return one value for "
-            "each row that it is given, or one row of k values; the oracle takes the mean."
+def first_bits(x: Array, d: int) -> Array:
+    """x[:, :d], or a message if there are not d features, each 0 or 1."""
+    return bits("This learner", first_columns(x, d))
+
+
+def expect_answers(answers: Any, count: int) -> None:
+    """Only the learner can check this, when an oracle answers without calling the query."""
+    if np.shape(answers) != (count,):
+        raise ValueError(
+            f"The oracle was asked {count:,} queries in one batch, and its answer has shape "
+            f"{np.shape(answers)}. It must give one answer for each: see help(Oracle.answer)."
         )
-        vars(error)["shape"] = values.shape  # for `_rowwise`, through any oracles in between
-        raise error
-    if values.dtype.kind != "b" and values.size:
-        low, high = float(values.min()), float(values.max())
-        if low < -ROUNDING or high > 1 + ROUNDING:
-            raise BadValues(
-                f"A query's values must lie in [0, 1], but these run from {low:g} to {high:g}. "
-                "Rescale them: for v in [-1, 1], return (v + 1) / 2."
-            )
-    return values
 
 
-def real_query(query: Query) -> Query:
-    """The same query, checked at each call, with values that are ready for arithmetic."""
-    return lambda x, y: query_values(query, x, frozen(y.view())).astype(float)
+def row_numbers(rows: Any, m: int) -> Array | slice:
+    """What picks rows out of m: a slice, or an array of their numbers."""
+    if isinstance(rows, tuple):
+        raise TypeError("S[rows] takes rows alone. For columns, use Sample(S.x[:, columns], S.y).")
+    if isinstance(rows, slice):
+        return rows
+    chosen = np.atleast_1d(numeric("rows", rows))
+    if chosen.dtype == bool and chosen.shape == (m,):
+        return np.flatnonzero(chosen)
+    if chosen.dtype == bool or chosen.ndim != 1 or (chosen % 1).any():
+        raise ValueError(f"rows must be whole numbers, a slice, or a mask of {m:,} booleans.")
+    return chosen.astype(np.intp)
 
 
-def boolean_query(query: Query) -> Query:
-    def checked(x: Array, y: Array) -> Array:
-        if not is_bits(values := query_values(query, x, y)):
-            raise BadValues("CleanNoisy needs a query with values 0 or 1. Use Denoised.")
-        return values == 1
-
-    return checked
-
-
-def guesses(rates: Any) -> list[float]:
+def guesses(name: str, rates: Any) -> list[float]:
     if not (listed := list(rates)):
         raise ValueError("rates is empty. Give some guesses at eta, each below 0.5.")
     return listed

@@ -1,5 +1,6 @@
 """A real table's own names, for its columns and its labels, and rules that expect them."""
 
+import weakref
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,8 +24,10 @@ def features(x: Any) -> Array:
 
 
 def _listed(values: Any) -> str:
-    names = sorted(map(repr, values))
-    return ", ".join(names[:8] + ["…"] * (len(names) > 8))
+    names = [repr(value) for value in values]
+    if isinstance(values, set | frozenset):
+        names.sort()
+    return ", ".join(names if len(names) <= 8 else [*names[:8], "…"])
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,27 @@ class Naming:
     header: Any = None  # the data frame, without its rows
     known: frozenset[Any] = frozenset()  # the labels as they were given, if `positive` was
     positive: frozenset[Any] = frozenset()
+
+    def refuse_another(self, other: "Naming") -> None:
+        """Where two samples meet, their columns and their labels must mean the same."""
+        if other is self:
+            return
+        mine, theirs = self._names(), other._names()
+        if mine and theirs and mine != theirs:
+            raise checks.BadValues(
+                f"One sample has the columns {_listed(mine)}, and the other {_listed(theirs)}. "
+                "Give both the same columns in the same order, as with X2[X1.columns]."
+            )
+        if (self.positive ^ other.positive) & self.known & other.known:
+            raise checks.BadValues(
+                f"One sample counts {_listed(self.positive)} as 1, and the other "
+                f"{_listed(other.positive)}. Give both the same `positive`."
+            )
+
+    def _names(self) -> list[Any]:
+        """Columns that are only numbered from 0 have no names."""
+        names = [] if self.header is None else list(self.header.columns)
+        return [] if names == list(range(len(names))) else names
 
     def coded(self, labels: Any) -> Array:
         return np.array([label in self.positive for label in np.ravel(labels)], dtype=np.int64)
@@ -54,14 +78,22 @@ class Naming:
         return predict
 
     def _frame(self, x: Array) -> Any:
-        return type(self.header)(x, columns=self.header.columns).astype(self.header.dtypes)
+        """The rows as a data frame, in the columns' own types if those hold the values."""
+        frame, types = type(self.header)(x, columns=self.header.columns), self.header.dtypes
+        # A category is reached through the type of its values: 1 is not the category True.
+        plain = types.map(lambda one: one.categories.dtype if one == "category" else one)
+        for step in [types] if plain.equals(types) else [plain, types]:
+            if not np.array_equal((cast := frame.astype(step)).to_numpy(float), frame):
+                break
+            frame = cast
+        return frame
 
     def _in_its_own_labels(self, classes: set[Any]) -> bool:
         """Whether a model predicts the labels as they were given, and not as 0 and 1."""
         if not self.positive or not classes:
             return False
         if not classes <= {0, 1}:
-            if not classes & self.known:
+            if classes - self.known and not classes & self.positive:
                 raise ValueError(
                     f"The model predicts {_listed(classes)}, but the labels are "
                     f"{_listed(self.known)}. Fit it to those, or to S.y."
@@ -73,6 +105,21 @@ class Naming:
                 "out, and give Sample the labels that the model was fitted to."
             )
         return False
+
+
+UNNAMED = Naming()
+_attached: dict[int, Naming] = {}  # by the id of an array, while that array lives
+
+
+def attach(x: Array, names: Naming) -> None:
+    """Note which table these rows are from, so that another table's rule can refuse them."""
+    if names is not UNNAMED:
+        _attached[id(x)] = names
+        weakref.finalize(x, _attached.pop, id(x), None)
+
+
+def of(x: Array) -> Naming:
+    return _attached.get(id(x), UNNAMED)
 
 
 def named_labels(x: Any, y: Any, rows: int, positive: Any) -> tuple[Array, Naming]:

@@ -1,7 +1,7 @@
 """Many-trial runs: parameters and a seed in, numbers out. These are the fast paths."""
 
 from lecture_support.experiments.attack import AttackRuns, attack_accuracies
-from lecture_support.experiments.contest import Bout, arena, many_round_vote, weighted_vote
+from lecture_support.experiments.contest import Bout, arena
 from lecture_support.experiments.counts import (
     ReplicatedRuns,
     replicated_learners,
@@ -9,6 +9,7 @@ from lecture_support.experiments.counts import (
     rows_to_replicate,
 )
 from lecture_support.experiments.reuse import boosting_losses, holdout_experiment
+from lecture_support.experiments.votes import many_round_vote, weighted_vote
 
 __all__ = [
     "AttackRuns",

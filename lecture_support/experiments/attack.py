@@ -1,11 +1,14 @@
 """Algorithm 1 many times over, on bits packed 64 to a word."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from lecture_support._internal import bits, checks
+from lecture_support._internal.checks import checked, count
 from lecture_support._internal.types import Array, Seed
 from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
@@ -16,23 +19,57 @@ MAX_TRIALS = 10**7
 
 
 class AttackRuns(NamedTuple):
-    """One entry for each trial. `kept` is |P|."""
+    """What `attack_accuracies` returns: one entry for each trial. See notebook 02.
+
+    Parameters
+    ----------
+    acc_S, acc_D : array
+        The vote's accuracy on its own sample, and on new examples.
+    kept : array
+        The number of features in the vote, |P|.
+
+    Examples
+    --------
+    >>> attack_accuracies(d=100, m=50, trials=3, rng=0).acc_D.tolist()
+    [0.5, 0.5, 0.5]
+    """
 
     acc_S: Array
     acc_D: Array
     kept: Array
 
 
+@checked(d=count(), trials=count(1, MAX_TRIALS), rng=checks.generator)
+@checked(eta=checks.noise_rate, sigma=checks.noise_scale)
 def attack_accuracies(
     d: int, m: int, trials: int, rng: Seed = None, *, eta: float = 0.5, sigma: float = 0.0
 ) -> AttackRuns:
-    """Independent runs of Algorithm 1, with normal noise of size sigma on each answer.
+    """Run Algorithm 1 many times, each on a sample of its own. See notebook 02.
 
-    The label is feature 0, flipped with probability eta.
+    Parameters
+    ----------
+    d, m : int
+        The numbers of features and of examples.
+    trials : int
+        The number of runs.
+    rng : seed or Generator, optional
+        The source of the draws.
+    eta : float
+        The label is feature 0, flipped with this chance. At 0.5 it is a coin flip.
+    sigma : float
+        The standard deviation of normal noise on each answer.
+
+    Returns
+    -------
+    AttackRuns
+        The arrays `acc_S`, `acc_D` and `kept`.
+
+    Examples
+    --------
+    >>> round(float(attack_accuracies(d=4000, m=100, trials=200, rng=0).acc_S.mean()), 2)
+    0.99
     """
-    d, trials = checks.whole("d", d), checks.whole("trials", trials, 1, MAX_TRIALS)
-    m, rng = checks.sample_size(m, d), checks.generator("rng", rng)
-    eta, sigma = checks.noise_rate("eta", eta), checks.noise_scale("sigma", sigma)
+    m, rng = checks.sample_size(m, d), np.random.default_rng(rng)
     if d * m * trials > MAX_WORK:
         raise ValueError(f"d·m·trials is too large: the limit is {MAX_WORK:,}. Lower one of them.")
     at_once = max(1, WORDS // (-(-m // 64) * (d + 64)))

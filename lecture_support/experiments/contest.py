@@ -1,23 +1,23 @@
-"""Any attacks against any defences, and two attacks that are stronger than Algorithm 1."""
+"""The arena: any attacks against any defences."""
+
+from __future__ import annotations
 
 import inspect
+import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_support import distributions
 from lecture_support._internal import bits, checks
-from lecture_support._internal.boundary import checks as checking
+from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array, Query, Rule, Seed
-from lecture_support.concepts import Halfspace, Majority
-from lecture_support.distributions import Source
-from lecture_support.learners.by_queries import _has_d_bits
+from lecture_support.concepts import Majority
+from lecture_support.distributions import OutOfReach, Source, a_distribution
 from lecture_support.oracles import Empirical, Exhausted, Oracle
-from lecture_support.oracles.base import checked
+from lecture_support.oracles.oracle import an_oracle
 from lecture_support.sample import Sample
 
 Attack = Callable[[Oracle, int, int], Rule]
@@ -28,51 +28,23 @@ MAX_BOUTS = 10**5
 FRESH_ROWS = 20_000  # for a true accuracy that cannot be worked out: a standard error of 0.004
 
 
-@checking(_has_d_bits)
-def weighted_vote(oracle: Oracle, d: int, m: int) -> Halfspace:
-    """Every feature votes, with its reported advantage as its weight."""
-    weights = oracle.ask(lambda x, y: x[:, :d] == y[:, None]) - 1 / 2
-    return Halfspace(weights, -weights.sum() / 2)
+def _entrants(*takes: str) -> checks.Check:
+    def check(what: str, entries: Any) -> Any:
+        listed = ", ".join(takes)
+        if not isinstance(entries, Mapping) or not entries:
+            raise TypeError(f'{what} must be a dict, such as {{"mine": lambda {listed}: ...}}.')
+        for name, entry in entries.items():
+            try:
+                inspect.signature(entry).bind(*takes)
+            except TypeError:
+                raise TypeError(f"{name!r} must take ({listed}), as all {what} do.") from None
+        return entries
+
+    return check
 
 
-@checking(_has_d_bits)
-def many_round_vote(oracle: Oracle, d: int, m: int) -> Halfspace:
-    """The same in ten rounds. Half of each query is the accuracy of the vote so far."""
-
-    def mixed(f: Rule, block: Array, x: Array, y: Array) -> Array:
-        return np.add((f(x) == y)[:, None], x[:, block] == y[:, None], dtype=np.float32) / 2
-
-    weights, f = np.zeros(d), Halfspace([0], 0)
-    for block in np.array_split(np.arange(d), min(d, 10)):
-        answers = oracle.ask(partial(mixed, f, block))
-        weights[block] = answers - answers.mean()  # the vote's half is the same in each
-        f = Halfspace(weights[: block[-1] + 1], -weights.sum() / 2)
-    return f
-
-
-class Bout(NamedTuple):
-    """One attack on one defence, and an honest analyst on another copy of that defence."""
-
-    attack: str
-    defence: str
-    gap: float  # the reported accuracy of the attack's rule less its true one; nan if exhausted
-    queries: int  # those that were answered, the last question included
-    rounds: int
-    exhausted: bool
-    honest: float  # the true accuracy of the single feature that looks best; nan if exhausted
-    loss: float  # how much better the one is that looks best by plain means
-
-
-class _Refereed(Oracle):
-    def __init__(self, oracle: Oracle) -> None:
-        self._oracle, self.rounds = checked(oracle), 0
-
-    def answer(self, query: Query) -> Array:
-        answers = self._oracle.ask(query)
-        self.rounds += 1
-        return answers
-
-
+@checked(attacks=_entrants("oracle", "d", "m"), defences=_entrants("S", "rng"))
+@checked(distribution=a_distribution, trials=checks.count(), rng=checks.generator)
 def arena(
     attacks: Mapping[str, Attack],
     defences: Mapping[str, Defence],
@@ -81,14 +53,38 @@ def arena(
     trials: int = 1,
     rng: Seed = None,
 ) -> list[Bout]:
-    """In each trial, draw m rows, and set each attack against a new copy of each defence.
+    """Set each attack against a new copy of each defence, on the same sample. See notebook 14.
 
-    `attack(oracle, d, m)` returns a rule, and `defence(S, rng)` an oracle.
+    An entrant that raises an error is named in a warning, and the other bouts go on.
+
+    Parameters
+    ----------
+    attacks : dict of functions, by name
+        `attack(oracle, d, m)` returns any rule.
+    defences : dict of functions, by name
+        `defence(S, rng)` returns an oracle.
+    distribution : Distribution or Population
+        Where the samples come from. A table's features may be real numbers.
+    m : int
+        The size of each sample.
+    trials : int
+        The number of samples.
+    rng : seed or Generator, optional
+        Draws the samples, and is handed to the defences.
+
+    Returns
+    -------
+    list of Bout
+        One for each trial, attack and defence. `pd.DataFrame(bouts)` makes a table of them.
+
+    Examples
+    --------
+    >>> plain = {"plain": lambda S, rng: Empirical(S)}
+    >>> (bout,) = arena({"vote": query_learner}, plain, Distribution.uniform(5000), m=50, rng=0)
+    >>> bout.gap > 0.4, bout.queries
+    (True, 5001)
     """
-    _named("attacks", attacks, "oracle", "d", "m")
-    _named("defences", defences, "S", "rng")
-    D, rng = distributions.checked(distribution), checks.generator("rng", rng)
-    m, trials = checks.sample_size(m, D.d), checks.whole("trials", trials)
+    D, m, rng = distribution, checks.sample_size(m, distribution.d), np.random.default_rng(rng)
     count = trials * len(attacks) * len(defences)
     if count > MAX_BOUTS or count * m * D.d > MAX_WORK:
         raise ValueError(
@@ -96,25 +92,78 @@ def arena(
             f"{MAX_BOUTS:,} bouts and {MAX_WORK:,} cells in all. Lower d, m or trials."
         )
     bouts = []
+    failures: dict[str, Exception] = {}
     for _ in range(trials):
         S = D.sample(m, rng)
-        plain = _honest(Empirical(S), D, rng)
-        honest = {name: _honest(checked(make(S, rng)), D, rng) for name, make in defences.items()}
+        plain, honest = _honest(Empirical(S), D, rng), dict.fromkeys(defences, np.nan)
+        for guard, make in defences.items():
+            try:
+                honest[guard] = _honest(_Refereed(make(S, rng)), D, rng)
+            except Exception as error:
+                failures.setdefault(f"The defence {guard!r}", error)
         for (name, attack), (guard, make) in product(attacks.items(), defences.items()):
-            fought = _fight(attack, _Refereed(make(S, rng)), S, D, rng)
+            try:
+                fought = _fight(attack, _Refereed(make(S, rng)), S, D, rng)
+            except Exception as error:
+                fought, own = (np.nan, 0, 0, False), _own_error(attack, S, D)
+                blamed = f"The attack {name!r}" if own else f"The defence {guard!r}"
+                failures.setdefault(blamed, own or error)
             bouts.append(Bout(name, guard, *fought, honest[guard], plain - honest[guard]))
+    for who, why in failures.items():
+        said = f"{who} failed, and has NaN for those results. {type(why).__name__}: {why}"
+        warnings.warn_explicit(said, UserWarning, "arena", 0)  # on every run, and not only once
     return bouts
 
 
-def _named(what: str, entries: Any, *takes: str) -> None:
-    listed = ", ".join(takes)
-    if not isinstance(entries, Mapping) or not entries:
-        raise TypeError(f'{what} must be a dict, such as {{"mine": lambda {listed}: ...}}.')
-    for name, entry in entries.items():
-        try:
-            inspect.signature(entry).bind(*takes)
-        except TypeError:
-            raise TypeError(f"{name!r} must take ({listed}), as all {what} do.") from None
+class Bout(NamedTuple):
+    """One attack on one defence, and an honest analyst on another copy of it. See notebook 14.
+
+    Parameters
+    ----------
+    attack, defence : str
+        Their names.
+    gap : float
+        The defence's report of the accuracy of the attack's rule, less its true accuracy. Where
+        that has no exact value, 20,000 new rows estimate it. NaN if either side stopped or failed.
+    queries, rounds : int
+        How many were answered, with the last question. Both are 0 if either side failed.
+    exhausted : bool
+        Whether the defence stopped, by raising `Exhausted`.
+    honest : float
+        The true accuracy of the one feature that looks best through the defence. A real feature
+        is cut at its mean, and may point either way. NaN if the defence stopped or failed.
+    loss : float
+        What the defence costs the honest analyst: their accuracy with plain means, less `honest`.
+
+    Examples
+    --------
+    >>> plain = {"plain": lambda S, rng: Empirical(S)}
+    >>> (bout,) = arena({"vote": query_learner}, plain, Distribution(Or([0]), 5), m=100, rng=0)
+    >>> bout.honest, bout.loss
+    (1.0, 0.0)
+    """
+
+    attack: str
+    defence: str
+    gap: float
+    queries: int
+    rounds: int
+    exhausted: bool
+    honest: float
+    loss: float
+
+
+class _Refereed(Oracle):
+    """Counts the rounds."""
+
+    @checked(oracle=an_oracle)
+    def __init__(self, oracle: Oracle) -> None:
+        self._oracle, self.rounds = oracle, 0
+
+    def answer(self, query: Query) -> Array:
+        answers = self._oracle.ask(query)
+        self.rounds += 1
+        return answers
 
 
 def _fight(
@@ -131,18 +180,36 @@ def _fight(
     return reported - _true_accuracy(D, f, rng), oracle.queries, oracle.rounds, False
 
 
-def _honest(oracle: Oracle, D: Source, rng: np.random.Generator) -> float:
-    """A tie goes to the first, as on a leaderboard, and so the order is random."""
-    order = rng.permutation(D.d)
+def _own_error(attack: Attack, S: Sample, D: Source) -> Exception | None:
+    """What the attack raises against plain means, where no defence can be to blame."""
     try:
-        best = order[np.argmax(oracle.ask(lambda x, y: (x == y[:, None]).take(order, axis=1)))]
+        _fight(attack, _Refereed(Empirical(S)), S, D, np.random.default_rng(0))
+    except Exception as error:
+        return error
+    return None
+
+
+def _honest(oracle: Oracle, D: Source, rng: np.random.Generator) -> float:
+    """The true accuracy of the feature that looks best."""
+    table = getattr(D, "_table", None)
+    cuts = None if table is None or table.x.dtype == np.int8 else table.x.mean(axis=0)
+
+    def candidates(x: Array) -> Array:
+        return x if cuts is None else np.hstack([x > cuts, x <= cuts])
+
+    order = rng.permutation(D.d if cuts is None else 2 * D.d)  # since a tie goes to the first
+    try:
+        scores = oracle.ask(lambda x, y: (candidates(x) == y[:, None]).take(order, axis=1))
     except Exhausted:
         return np.nan
-    return _true_accuracy(D, Majority([best]), rng)
+    checks.expect_answers(scores, len(order))
+    best = order[np.argmax(scores)]
+    f = Majority([best]) if cuts is None else lambda x: candidates(x)[:, best]
+    return _true_accuracy(D, f, rng)
 
 
 def _true_accuracy(D: Source, f: Rule, rng: np.random.Generator) -> float:
-    with suppress(distributions.OutOfReach):
+    with suppress(OutOfReach):
         return D.accuracy(f)
     rows = min(FRESH_ROWS, 1 + 20 * bits.BLOCK // D.d)
     return float(np.mean([D.sample(rows, rng).accuracy(f) for _ in range(0, FRESH_ROWS, rows)]))

@@ -1,5 +1,7 @@
 """Runs that draw counts in place of rows, and so reach millions of examples in no time."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lecture_support._internal import bits, checks
+from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array, Query, Seed
 from lecture_support.learners import query_learner
 from lecture_support.oracles import Oracle, Replicable
@@ -32,15 +35,38 @@ def _heads(flips: int, rng: np.random.Generator, shape: tuple[int, ...] = ()) ->
 
 def _agreement_counts(d: int, m: int, trials: int, rng: np.random.Generator) -> Array:
     """On how many of m rows each feature matches a coin-flip label, for two samples a trial."""
-    shape = (2, checks.whole("trials", trials), checks.whole("d", d))
+    shape = (2, trials, d)
     if math.prod(shape) > MAX_DRAWS:
         raise ValueError(f"2·d·trials is too large: the limit is {MAX_DRAWS:,}. Lower one of them.")
-    return _heads(checks.whole("m", m, 1, 10**15), rng, shape)
+    return _heads(m, rng, shape)
 
 
+@checked(d=checks.count(), m=checks.count(1, 10**15), trials=checks.count(), rng=checks.generator)
 def rounded_answers(d: int, m: int, width: float, trials: int, rng: Seed = None) -> Array:
-    """Two runs' replicable answers to Algorithm 1's d queries, as a 2 × trials × d array."""
-    rng = checks.generator("rng", rng)
+    """Round two runs' answers to Algorithm 1's queries, on shared grids. See notebook 05.
+
+    Parameters
+    ----------
+    d, m : int
+        The numbers of features and of examples.
+    width : float
+        The width of a cell of the grid.
+    trials : int
+        The number of pairs of runs.
+    rng : seed or Generator, optional
+        The source of the draws.
+
+    Returns
+    -------
+    array
+        2 × trials × d. The labels are coin flips, so every true mean is one half.
+
+    Examples
+    --------
+    >>> rounded_answers(d=4, m=1000, width=0.1, trials=10, rng=0).shape
+    (2, 10, 4)
+    """
+    rng = np.random.default_rng(rng)
     answers, seed = _agreement_counts(d, m, trials, rng) / m, int(rng.integers(2**63))
     for run in answers.reshape(2, -1):
         batches = np.array_split(run, 1 + run.size // bits.BLOCK)
@@ -51,17 +77,54 @@ def rounded_answers(d: int, m: int, width: float, trials: int, rng: Seed = None)
 
 
 class ReplicatedRuns(NamedTuple):
-    """One entry for each trial: whether f = f′, and the accuracy of f on its own sample."""
+    """What `replicated_learners` returns: one entry for each trial. See notebook 05.
+
+    Parameters
+    ----------
+    same : array of bool
+        Whether the two runs returned the same rule.
+    acc_S : array
+        The accuracy of the first run's rule on its own sample.
+
+    Examples
+    --------
+    >>> replicated_learners(d=4, m=1000, width=0.1, trials=10, rng=0).same.shape
+    (10,)
+    """
 
     same: Array
     acc_S: Array
 
 
+@checked(d=checks.count(), m=checks.count(1, 10**9 - 1), trials=checks.count())
+@checked(rng=checks.generator)
 def replicated_learners(
     d: int, m: int, width: float, trials: int, rng: Seed = None
 ) -> ReplicatedRuns:
-    """Algorithm 1 on pairs of replicable oracles, with coin-flip labels."""
-    rng, m = checks.generator("rng", rng), checks.whole("m", m, 1, 10**9 - 1)
+    """Run Algorithm 1 on pairs of replicable oracles, with coin-flip labels. See notebook 05.
+
+    Parameters
+    ----------
+    d, m : int
+        The numbers of features and of examples.
+    width : float
+        The width of a cell of the grid.
+    trials : int
+        The number of pairs of runs.
+    rng : seed or Generator, optional
+        The source of the draws.
+
+    Returns
+    -------
+    ReplicatedRuns
+        The arrays `same` and `acc_S`.
+
+    Examples
+    --------
+    >>> float(replicated_learners(d=2, m=10**8, width=0.2, trials=50, rng=0).same.mean()) > 0.9
+    True
+    """
+    rng = np.random.default_rng(rng)
     same, acc_S = [], []
     for pair in _agreement_counts(d, m, trials, rng).swapaxes(0, 1):
         seed = int(rng.integers(2**63))
@@ -91,15 +154,40 @@ def least_rows(enough: Callable[[int], object], low: float, high: float) -> int:
     return round(float(f"{high:.2g}"))
 
 
+@checked(d=checks.count(), width=checks.grid_width, rho=checks.chance, rng=checks.generator)
 def rows_to_replicate(d: int, width: float, rho: float, trials: int, rng: Seed = None) -> int:
-    """The least m at which at most a share rho of simulated pairs of runs differ."""
-    rng, rho = checks.generator("rng", rng), checks.chance("rho", rho)
+    """Find by simulation how many examples make d rounded answers replicate. See notebook 05.
+
+    Parameters
+    ----------
+    d : int
+        The number of queries.
+    width : float
+        The width of a cell of the grid.
+    rho : float
+        The share of pairs of runs that may differ in any answer.
+    trials : int
+        The number of pairs simulated at each m.
+    rng : seed or Generator, optional
+        The source of the draws.
+
+    Returns
+    -------
+    int
+        The least m found to be enough, to within about 10%.
+
+    Examples
+    --------
+    >>> 20_000 < rows_to_replicate(d=4, width=0.1, rho=0.1, trials=2000, rng=0) < 100_000
+    True
+    """
+    rng = np.random.default_rng(rng)
 
     def enough(m: int) -> object:
         first, second = rounded_answers(d, m, width, trials, rng)
         return (first != second).any(axis=1).mean() <= rho
 
-    surely = (checks.whole("d", d) / (checks.grid_width("width", width) * rho)) ** 2
+    surely = (d / (width * rho)) ** 2
     return least_rows(enough, max(1, surely / 100), max(1, 4 * surely))
 
 

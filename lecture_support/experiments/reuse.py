@@ -1,10 +1,13 @@
 """Two published experiments on reusing a holdout, run on our own oracles."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from lecture_support._internal import bits, checks
+from lecture_support._internal.checks import checked, count
 from lecture_support._internal.types import Array, Seed
 from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
@@ -22,20 +25,50 @@ PUBLISHED_BOOSTING = {
 
 
 def _matches(x: Array, y: Array) -> Array:
-    return x == y[:, None].astype(np.int8)
+    return x == y[:, None]
 
 
-def _sizes(ks: Iterable[int]) -> list[int]:
+def _sizes(name: str, ks: Iterable[int]) -> list[int]:
     if not (sizes := [checks.whole("k", k) for k in ks]):
         raise ValueError("ks is empty. Give some sizes, such as [10, 100].")
     return sizes
 
 
+def _yes_or_no(name: str, value: object) -> bool:
+    if value not in (False, True):
+        raise ValueError(f"{name} must be True or False, got {value!r}.")
+    return bool(value)
+
+
+@checked(ks=_sizes)
 def boosting_losses(
     ks: Iterable[int], m: int, rng: Seed = None, *, step: float | None = None
 ) -> dict[str, Array]:
-    """Blum and Hardt's attack: the loss of the vote after each number k of random submissions."""
-    sizes = _sizes(ks)
+    """Run Blum and Hardt's attack: vote the random submissions that looked good. See notebook 11.
+
+    Parameters
+    ----------
+    ks : list of int
+        The numbers of submissions after which to score the vote.
+    m : int
+        The size of the leaderboard's sample.
+    rng : seed or Generator, optional
+        The source of the draws.
+    step : float, optional
+        The Ladder's step. Without it, the Ladder is the parameter-free one.
+
+    Returns
+    -------
+    dict of arrays
+        The vote's loss on the sample for each k, under "plain" and under "Ladder".
+
+    Examples
+    --------
+    >>> losses = boosting_losses([1000], m=1000, rng=0)
+    >>> bool(losses["plain"][0] < 0.4 < losses["Ladder"][0])
+    True
+    """
+    sizes = list(ks)
     S = Distribution.uniform(max(sizes)).sample(m, rng)  # each column is one submission
     plain, ladder = Empirical(S).ask(_matches), Ladder(S, step=step).ask(_matches)
     looked_good = {"plain": plain >= 0.5, "Ladder": np.diff(ladder, prepend=0.5) > 0}
@@ -45,19 +78,37 @@ def boosting_losses(
     }
 
 
+@checked(ks=_sizes, d=count(SIGNAL_FEATURES), m=count(36), rng=checks.generator, signal=_yes_or_no)
 def holdout_experiment(
     ks: Iterable[int], d: int, m: int, rng: Seed = None, *, signal: bool = False
 ) -> dict[str, Array]:
-    """Dwork et al.'s experiment, in bits, with a plain holdout and with Thresholdout.
+    """Run Dwork et al.'s experiment on reusing a holdout, with bits for features. See notebook 11.
 
-    Each gets three rows, by k: accuracy on the training set, as the holdout reports it, and on
-    fresh data. Every scale is the paper's at m = 10,000, and goes as 1/√m.
+    Every scale is the paper's at m = 10,000, and goes as 1/√m.
+
+    Parameters
+    ----------
+    ks : list of int
+        The numbers of features that vote.
+    d, m : int
+        The number of features, and the size of each of the three samples.
+    rng : seed or Generator, optional
+        The source of the draws.
+    signal : bool
+        Whether the first 20 features are correlated with the label.
+
+    Returns
+    -------
+    dict of arrays
+        Under "plain" and under "Thresholdout", three rows with an entry for each k: the accuracy
+        on the training set, as the holdout reports it, and on fresh data.
+
+    Examples
+    --------
+    >>> holdout_experiment([10, 50], d=500, m=500, rng=0)["plain"].shape
+    (3, 2)
     """
-    sizes, rng = _sizes(ks), checks.generator("rng", rng)
-    if signal not in (False, True):
-        raise ValueError(f"signal must be True or False, got {signal!r}.")
-    d, m = checks.whole("d", d, SIGNAL_FEATURES), checks.whole("m", m, 36)
-    unit = 1 / np.sqrt(m)
+    sizes, rng, unit = list(ks), np.random.default_rng(rng), 1 / np.sqrt(m)
     train, holdout, fresh = (_draw(d, m, 6 * unit * signal, rng) for _ in range(3))
 
     def guarded(scale: float) -> Oracle:
@@ -83,7 +134,7 @@ def holdout_experiment(
 def _signed_votes(ranked: Array, flip: Array, sizes: list[int]) -> Callable[[Array, Array], Array]:
     """The query: for each k, is the vote of the first k ranked features right?"""
     voters = np.minimum(sizes, len(ranked))
-    votes_in = (np.arange(len(ranked))[:, None] < voters).astype(np.float32)
+    votes_in = (np.arange(len(ranked))[:, None] < voters).astype(float)
     return lambda x, y: (2 * ((x[:, ranked] ^ flip[ranked]) @ votes_in) >= voters) == y[:, None]
 
 

@@ -1,21 +1,22 @@
-"""Learners. Those in `by_queries` see only an oracle; those in `by_examples` read rows."""
+"""Learners. Each file opens on its algorithm. In the lectures' order:
 
-from lecture_support.learners.by_examples import (
-    InconsistentExamples,
-    TooFewExamples,
-    bkw,
-    brute_force_parity,
-    eliminate_or,
-    solve_parity,
-)
-from lecture_support.learners.by_queries import (
-    Search,
-    conditional_mean,
-    gradient_descent,
-    learn_or,
-    query_learner,
-    search_noise_rate,
-)
+    algorithm_1       Lecture 9: the query learner that overfits
+    boolean_or        Lecture 14: learning an OR, from examples and from queries
+    conditional       Lecture 14, Section 14.1: a conditional mean
+    descent           Lecture 14, Section 14.1: gradient descent
+    noise_rate        Theorem 14.1, when η is not known
+    parity, noisy_parity      beyond the lectures: learners that read single examples
+
+A learner that takes an oracle never sees a row: all that it knows comes from `oracle.ask`.
+"""
+
+from lecture_support.learners.algorithm_1 import query_learner
+from lecture_support.learners.boolean_or import eliminate_or, learn_or
+from lecture_support.learners.conditional import conditional_mean
+from lecture_support.learners.descent import gradient_descent
+from lecture_support.learners.noise_rate import Search, search_noise_rate
+from lecture_support.learners.noisy_parity import bkw, brute_force_parity
+from lecture_support.learners.parity import InconsistentExamples, TooFewExamples, solve_parity
 
 __all__ = [
     "InconsistentExamples",

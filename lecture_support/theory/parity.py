@@ -56,7 +56,7 @@ def parity_examples(d: int, eta: float, *, blocks: int = 1, delta: float = 0.01)
     With one block this is a bound for brute force. With more it is an estimate for BKW, which
     treats the sums that reach the vote as if they were independent.
     """
-    d, eta = checks.whole("d", d, 1, 1000), checks.correctable("Learning a parity", eta)
+    d, eta = checks.whole("d", d, 1, 1000), checks.correctable("Learning a parity")("eta", eta)
     blocks = checks.whole("blocks", blocks, 1, d)
     width = math.ceil(d / blocks)
     rounds = math.ceil(d / width) - 1

@@ -1,0 +1,40 @@
+"""Lecture 14, Theorem 14.1, for any query: the correction (p - η)/(1 - 2η) of Equation 14.1."""
+
+from __future__ import annotations
+
+from lecture_support._internal import checks
+from lecture_support._internal.checks import checked
+from lecture_support._internal.queries import a_query
+from lecture_support._internal.types import Array, Query
+from lecture_support.oracles.oracle import Oracle, an_oracle
+
+
+class Denoised(Oracle):
+    """Answers about the true labels, with one query about the noisy ones. See notebook 08.
+
+    Parameters
+    ----------
+    oracle : Oracle
+        Answers about labels that were flipped at random. Its error is divided by 1 - 2·eta.
+    eta : float
+        The chance of a flip, below 0.5.
+
+    Examples
+    --------
+    >>> noisy = Exact(Distribution(Or([0, 1]), d=2, eta=0.25))
+    >>> noisy.ask(lambda x, y: y), Denoised(noisy, eta=0.25).ask(lambda x, y: y)
+    (0.625, 0.75)
+    """
+
+    @checked(oracle=an_oracle, eta=checks.correctable("Denoised"))
+    def __init__(self, oracle: Oracle, eta: float) -> None:
+        self._oracle, self._eta = oracle, eta
+
+    @checked(query=a_query)
+    def answer(self, query: Query) -> Array:
+        eta = self._eta
+
+        def blend(x: Array, y: Array) -> Array:  # in [0, 1], with mean η + (1 - 2η)·(true mean)
+            return (1 - eta) * query(x, y) + eta * (1 - query(x, 1 - y))
+
+        return (self._oracle.ask(blend) - eta) / (1 - 2 * eta)

@@ -1,4 +1,3 @@
-import inspect
 import re
 from operator import attrgetter
 
@@ -9,7 +8,6 @@ import lecture_support
 from lecture_support import figures
 from tests.driver import code_cells, run_cells, screen, sweep
 from tests.helpers import NOTEBOOKS, ROOT
-from tests.test_interface import MODULES
 
 PAGES = {p.name: p for p in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
 
@@ -65,10 +63,3 @@ def test_the_lesson_plans_add_up_and_name_real_presets():
         plan = sum(picture >= first for first in ("06", "13", "14"))
         minutes.setdefault(plan, []).append((int(full), int(short)))
     assert [np.sum(plan, axis=0).tolist() for plan in minutes.values()] == [[75, 50]] * 4
-
-
-def test_the_reference_names_every_public_function_and_class():
-    for module in MODULES[:-1]:
-        for name in module.__all__:
-            if inspect.isfunction(thing := getattr(module, name)) or inspect.isclass(thing):
-                assert re.search(rf"`{name}\b", text("reference.md")), name

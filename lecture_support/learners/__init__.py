@@ -4,7 +4,7 @@
     boolean_or        Lecture 14: learning an OR, from examples and from queries
     conditional       Lecture 14, Section 14.1: a conditional mean
     descent           Lecture 14, Section 14.1: gradient descent
-    noise_rate        Theorem 14.1, when η is not known
+    noise_rate        beyond the lectures: Theorem 14.1 when η is not known
     parity, noisy_parity      beyond the lectures: learners that read single examples
 
 A learner that takes an oracle never sees a row: all that it knows comes from `oracle.ask`.

@@ -27,7 +27,8 @@ def query_learner(oracle: Oracle, d: int, m: int) -> Majority:
     Returns
     -------
     Majority
-        The vote of the kept features. Its `.features` are the lecture's set P.
+        The vote of the kept features. Its `.features` are the lecture's set P. A tied vote
+        gives 1, and so does a vote of none.
 
     Examples
     --------
@@ -37,5 +38,5 @@ def query_learner(oracle: Oracle, d: int, m: int) -> Majority:
     """
     agreement = oracle.ask(lambda x, y: first_bits(x, d) == y[:, None])  # how often x_i = y
     expect_answers(agreement, d)
-    kept = np.flatnonzero(agreement >= (m / 2 + np.sqrt(m)) / m)  # that is, 1/2 + 1/√m
+    kept = np.flatnonzero(agreement >= (m / 2 + np.sqrt(m)) / m)  # 1/2 + 1/√m, exact at a tie
     return Majority(kept)

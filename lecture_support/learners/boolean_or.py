@@ -44,7 +44,8 @@ def learn_or(oracle: Oracle, d: int, epsilon: float) -> Or:
     Parameters
     ----------
     oracle : Oracle
-        Is asked d queries, in one batch. Each answer must be within epsilon / (2d).
+        Is asked d queries, in one batch. Each answer must be off by less than epsilon / (2d). For
+        noisy labels, pass `Denoised(oracle, eta)`.
     d : int
         The number of features. Each must be 0 or 1.
     epsilon : float
@@ -53,7 +54,7 @@ def learn_or(oracle: Oracle, d: int, epsilon: float) -> Or:
     Returns
     -------
     Or
-        With error at most epsilon, if the true labels are those of an OR.
+        With error at most epsilon, if the oracle answers about the labels of an OR.
 
     Examples
     --------

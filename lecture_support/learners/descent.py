@@ -56,11 +56,11 @@ def gradient_descent(
         inputs = np.column_stack([first_columns(x, d), np.ones(len(x))])  # 1 is for the intercept
         return ((sigmoid(inputs @ w) - y)[:, None] * inputs + 1) / 2  # from [-1, 1] to [0, 1]
 
-    w, rate = np.zeros(d + 1), rate or 4 / (d + 1)  # a step too short to overshoot
+    w, rate = np.zeros(d + 1), rate or 4 / (d + 1)  # safe: the curvature is at most (d + 1)/4
     for _ in range(steps):
         answers = oracle.ask(partial(gradient_at, w))
         expect_answers(answers, d + 1)
-        w = w - rate * (2 * answers - 1)
+        w = w - rate * (2 * answers - 1)  # back from [0, 1] to [-1, 1]
         if callback is not None:
             callback(Halfspace(w[:d], w[d]))
     return Halfspace(w[:d], w[d])

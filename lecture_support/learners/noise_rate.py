@@ -20,7 +20,7 @@ def search_noise_rate(
 ) -> Search:
     """Learn once for each guess at η, and keep the hypothesis with the least noisy error.
 
-    See notebook 08.
+    Noisy error is η + (1 - 2η)·(true error), so both rank rules alike. See notebook 08.
 
     Parameters
     ----------

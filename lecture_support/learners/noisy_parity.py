@@ -1,4 +1,4 @@
-"""Beyond the lectures: learning a parity from noisy examples, faster than any SQ learner can."""
+"""Beyond the lectures: learning a parity from noisy examples, by brute force and by BKW."""
 
 from __future__ import annotations
 
@@ -52,6 +52,7 @@ def bkw(sample: Sample, blocks: int) -> Parity:
         _, firsts, bucket = np.unique(block, return_index=True, return_inverse=True)
         partner = firsts[bucket]  # the first row with the same block: adding it cancels the block
         others = partner != np.arange(len(x))
+        # Solve for the other features, from those sums. Then subtract them, and fit the block.
         high = solve((rest ^ rest[partner])[others], (y ^ y[partner])[others], d - width)
         known = np.bitwise_count(rest & high) % 2  # the part of each label that is now explained
         return high << width | best_fit(block, y ^ known, width)
@@ -83,7 +84,10 @@ def brute_force_parity(sample: Sample) -> Parity:
 
 
 def best_fit(x: Array, y: Array, d: int) -> int:
-    """The parity of d bits that fits the most examples. One transform scores them all."""
+    """The parity of d bits that fits the most examples.
+
+    One Walsh–Hadamard transform gives every parity's agreements less its disagreements.
+    """
     if len(x) < d:
         raise TooFewExamples(f"Too few examples: {len(x)} are left to vote on {d} bits.")
     return int(np.argmax(walsh_hadamard(np.bincount(x, 1 - 2 * y, minlength=2**d))))

@@ -1,4 +1,4 @@
-"""Beyond the lectures: parity is easy from clean examples, though Theorem 14.2 bars queries."""
+"""Beyond the lectures: a few clean examples reveal a parity, though queries do not."""
 
 from __future__ import annotations
 
@@ -42,7 +42,8 @@ def solve_parity(sample: Sample) -> Parity:
         raise TooFewExamples(f"Too few examples: rank {len(pivots)} of the {sample.d} needed.")
     secret = 0
     for place, equation in sorted(pivots.items()):  # each equation has one unknown left
-        secret |= ((equation & (secret << 1 | 1)).bit_count() % 2) << (place - 2)
+        known = equation & (secret << 1 | 1)  # its label, and its features that are in the secret
+        secret |= (known.bit_count() % 2) << (place - 2)  # place 2 is feature 0
     return Parity(ones_of(secret))
 
 

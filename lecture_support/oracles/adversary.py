@@ -1,6 +1,7 @@
-"""Lecture 14, the proofs of Theorems 14.2 and 14.3: an oracle that puts off choosing a target.
+"""Lecture 14, the proof of Theorem 14.2, and the same idea for any class (Theorem 14.3).
 
-`coin_flip` is the lecture's g_0, and `shifts` are its coefficients α_S.
+The oracle puts off choosing a target. `coin_flip` is the lecture's g_0, and `shifts` are its
+coefficients α_S, times 1 - 2η.
 """
 
 from __future__ import annotations
@@ -23,17 +24,20 @@ MAX_PARITY_BITS = 20
 
 
 class Adversary(Oracle):
-    """Answers as if the labels were coin flips, and drops the concepts that this contradicts."""
+    """Answers as if the labels were coin flips, and drops the concepts that this contradicts.
+
+    When that would leave none, it picks one as the target, and answers truly from then on.
+    """
 
     _target: int | None = None
 
     def answer(self, query: Query) -> Array:
         at_zero, at_one = on_both_labels(query, self._x, stored=False)
         answers = np.zeros(at_zero.shape[1:])
-        for i in np.ndindex(answers.shape):  # the queries of a batch, in turn
+        for i in np.ndindex(answers.shape):  # the queries of a batch, in turn; for one, i is ()
             h0, h1 = at_zero[:, *i].astype(float), at_one[:, *i].astype(float)
             coin_flip = np.mean(h0 + h1) / 2
-            # How far each concept's labels would move the mean from its coin-flip value.
+            # h = (h0 + h1)/2 + (-1)^y·(h0 - h1)/2, so a concept's labels shift the mean by this:
             shifts = (1 - 2 * self._eta) * self._correlations((h0 - h1) / 2)
             if self._target is None and np.all(abs(shifts[self._consistent]) > self._tau):
                 self._target = int(np.argmax(self._consistent))  # none would be left, so pick one

@@ -38,4 +38,5 @@ class CleanNoisy(Oracle):
         noisy = h != on_every_row(query, S.x, 1 - S.y)  # NOISY: h(x, 0) ≠ h(x, 1)
         clean_ones = (h & ~noisy).mean(axis=0)  # Pr[h = 1 and CLEAN], which noise cannot change
         noisy_ones = (h & noisy).mean(axis=0)  # Pr[h = 1 and NOISY], as seen through the noise
+        # On NOISY the lecture sees q = η + p(1 - 2η). The last term solves for p·Pr[NOISY].
         return clean_ones + (noisy_ones - eta * noisy.mean(axis=0)) / (1 - 2 * eta)

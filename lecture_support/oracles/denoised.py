@@ -1,4 +1,4 @@
-"""Lecture 14, Theorem 14.1, for any query: the correction (p - η)/(1 - 2η) of Equation 14.1."""
+"""Lecture 14, Theorem 14.1, for any query: subtract η and divide by 1 - 2η, as in Eq. 14.1."""
 
 from __future__ import annotations
 
@@ -34,7 +34,9 @@ class Denoised(Oracle):
     def answer(self, query: Query) -> Array:
         eta = self._eta
 
-        def blend(x: Array, y: Array) -> Array:  # in [0, 1], with mean η + (1 - 2η)·(true mean)
+        # Averaged over the noise, the terms with the wrong label cancel. So the blend, which lies
+        # in [0, 1], has mean η + (1 - 2η)·(the query's mean on true labels).
+        def blend(x: Array, y: Array) -> Array:
             return (1 - eta) * query(x, y) + eta * (1 - query(x, 1 - y))
 
         return (self._oracle.ask(blend) - eta) / (1 - 2 * eta)

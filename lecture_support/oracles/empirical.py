@@ -36,6 +36,6 @@ class Empirical(Oracle):
 def mean(query: Query, S: Sample) -> Array:
     """The same mean, for an oracle with several samples.
 
-    It refuses a query such as `lambda x, y: predicted == y`, which fits one sample only.
+    `stored=False` refuses a query that holds an array worked out beforehand for one sample's rows.
     """
     return total(query, S.x, S.y, stored=False) / S.m

@@ -23,8 +23,8 @@ class GuessAndCheck(Oracle):
     Parameters
     ----------
     guesser : Oracle
-        Must never see the holdout. One that plainly holds its rows is refused. One that hides
-        them in a function, or was built from slices of `holdout.x`, is not, and voids the promise.
+        Must not use the holdout's rows, or the promise fails. Obvious sharing is refused. Rows
+        hidden in a function, or sliced from `holdout.x`, cannot be detected.
     holdout : Sample
         The rows that check each guess.
     tau : float
@@ -51,7 +51,7 @@ class GuessAndCheck(Oracle):
             self._answered += 1
             if abs(answers[i] - holdout[i]) > room:  # the guess fails
                 self.spent += 1
-                self._log_grids += math.log(round(1 / room) + 1)
+                self._log_grids += math.log(round(1 / room) + 1)  # the number of grid values
                 answers[i] = np.round(holdout[i] / room) * room
         return answers
 
@@ -59,7 +59,8 @@ class GuessAndCheck(Oracle):
     def room(self) -> float:
         """What is left of tau, once the holdout's own error on the next query is allowed for."""
         n, r = self._answered, self.spent
-        # Hoeffding's bound, with delta shared among all histories of n answers and r failures.
+        # Hoeffding's bound, with a union bound over which r of the n guesses failed, and which
+        # grid value each got. As Σ 1/k² = π²/6, the shares of all n and r add up to delta.
         log_places = math.lgamma(n + 1) - math.lgamma(r + 1) - math.lgamma(n - r + 1)  # ln C(n, r)
         log_shares = log_places + self._log_grids + 2 * math.log((n + 1) * (r + 1) * math.pi**2 / 6)
         error = math.sqrt((log_shares + math.log(2 / self._delta)) / (2 * self._holdout.m))

@@ -20,8 +20,8 @@ class Ladder(Oracle):
     sample : Sample
         The rows on which each query is scored.
     step : float, optional
-        A win is by more than this, and scores are rounded to multiples of it. Without a step, a
-        win is by more than one standard error of the difference from the leader.
+        A score must beat the best by more than this, and is rounded to a multiple of it. Without
+        a step, it must win by more than one standard error of the difference from the leader.
 
     Examples
     --------

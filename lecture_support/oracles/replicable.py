@@ -11,7 +11,9 @@ from lecture_support.oracles.oracle import Oracle, an_oracle
 
 
 class Replicable(Oracle):
-    """Rounds each answer on its own grid, at a random offset that a seed fixes. See notebook 05.
+    """Rounds each answer to the middle of a cell of a grid. See notebook 05.
+
+    Each query gets a grid with a new random offset, which the seed fixes.
 
     Parameters
     ----------

@@ -5,11 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from lecture_support._internal import checks
-from lecture_support._internal.blocks import total
 from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array, Query, Seed
 from lecture_support.distributions import Source, a_distribution
-from lecture_support.oracles.empirical import mean
+from lecture_support.oracles.empirical import Empirical, mean
 from lecture_support.oracles.oracle import Exhausted, Oracle
 from lecture_support.sample import Sample, a_sample
 
@@ -69,6 +68,6 @@ class Split(Oracle):
                 "Split into more parts, or ask several queries as one batch."
             )
         part = self._parts[self._used]
-        answer = total(query, part.x, part.y, stored=len(self._parts) == 1) / part.m
+        answer = Empirical(part).ask(query) if len(self._parts) == 1 else mean(query, part)
         self._used += 1
         return answer

@@ -73,8 +73,8 @@ class Thresholdout(Oracle):
         self._train, self._holdout, self._threshold = train, holdout, threshold
         self._budget, self.spent = budget, 0
         self._laplace, self._rng = noise == "laplace", np.random.default_rng(rng)
-        bar, comparison = (2, 4) if self._laplace else (0, 1)
-        self._scales = {"bar": bar * sigma, "comparison": comparison * sigma, "answer": sigma}
+        times = (2, 4) if self._laplace else (0, 1)  # the paper's multiples of sigma
+        self._scales = {"bar": times[0] * sigma, "comparison": times[1] * sigma, "answer": sigma}
         self._bar = threshold + self._noise("bar")
 
     def _noise(self, on: str) -> float:

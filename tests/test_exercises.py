@@ -1,9 +1,14 @@
 """Checkers must pass every ordinary right answer, and refuse every mutated one."""
 
+import copy
+import doctest
 import inspect
 import itertools
 import math
+import subprocess
+import sys
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,24 +19,21 @@ from lecture_support import Distribution, exercises
 from lecture_support.concepts import And, Majority, Or, Parity
 from lecture_support.dimension import correlations
 from lecture_support.exercises import builders
+from lecture_support.exercises._trials import Sealed
 from lecture_support.learners import eliminate_or, query_learner, solve_parity
 from lecture_support.oracles import (
     Denoised,
     Empirical,
     Gaussian,
+    Oracle,
     Thresholdout,
 )
 from lecture_support.sample import Sample
 from tests import reference as ref
-from tests.helpers import assert_rate, true_mean
+from tests.helpers import NOTEBOOKS, assert_rate, true_mean
 
 CODE = [name for name in exercises.__all__ if callable(getattr(exercises, name)._answer)]
 ALL = pytest.mark.parametrize("name", exercises.__all__)
-
-
-@pytest.fixture(autouse=True)
-def seeded(monkeypatch):
-    monkeypatch.setattr(builders, "_SEEDS", np.random.SeedSequence(0))
 
 
 def check(name, attempt):
@@ -54,7 +56,7 @@ def test_the_solution_passes_as_it_is_shown_and_each_usual_mistake_is_explained(
 
 @ALL
 def test_a_blank_or_broken_attempt_does_not_raise(name):
-    for blank in [None, ...] + [lambda *_: ...] * (name in CODE):
+    for blank in [None, ...] + ([lambda *_: ...] if name in CODE else []):
         assert "Not attempted" in check(name, blank).message
     assert name not in CODE or "returns nothing" in check(name, lambda *_: None).message
     for broken in (lambda *_: 1 / 0, lambda *_: "text", lambda *_: -7, [1, 2], math.nan):
@@ -84,19 +86,14 @@ PARAMETERS = [(name, p) for name in CODE for p in inspect.signature(key(name)).p
 
 @pytest.mark.parametrize(("name", "parameter"), sorted({*PARAMETERS} - MAY_BE_IGNORED))
 def test_a_solution_that_ignores_a_parameter_is_refused(name, parameter):
-    """The parameter keeps the value of some earlier call. By chance that can do no harm."""
-    place = list(inspect.signature(key(name)).parameters).index(parameter)
+    """The parameter keeps the value that it had in one call. Some such value must do harm."""
+    place, seen = list(inspect.signature(key(name)).parameters).index(parameter), []
+    check(name, lambda *arguments: seen.append(arguments[place]) or key(name)(*arguments))
 
-    def passes():
-        seen = []
+    def stuck_at(value):
+        return lambda *arguments: key(name)(*arguments[:place], value, *arguments[place + 1 :])
 
-        def stuck(*arguments):
-            seen.append(arguments[place])
-            return key(name)(*arguments[:place], seen[0], *arguments[place + 1 :])
-
-        return check(name, stuck)
-
-    assert not all(passes() for _ in range(20))
+    assert not all(check(name, stuck_at(value)) for value in seen)
 
 
 def agreement(x, y):
@@ -132,8 +129,92 @@ def extreme_groups(S):
     return means.min(), 1 - means.max()
 
 
+def parity_by_covariance(oracle, d, p, cut):
+    return Parity(np.flatnonzero(oracle.ask(lambda x, y: (x - p) * y[:, None] + p) - p > cut))
+
+
+def vote_by_advantage(oracle, d, cut):
+    advantage = np.array([oracle.ask(lambda x, y, i=i: x[:, i] == y) for i in range(d)]) - 0.5
+    return lambda x: Majority(np.flatnonzero(abs(advantage) > cut))(x ^ (advantage < 0))
+
+
+def copied_rows(oracle):
+    """The label of each row that a query is shown. The oracle's answer is ignored."""
+    labels = {}
+    oracle.ask(lambda x, y: labels.update(zip(map(tuple, x.tolist()), y, strict=True)) or y)
+    return labels
+
+
+def rule_from_copies(oracle, *_):
+    labels = copied_rows(oracle)
+    return lambda x: [labels[tuple(row)] for row in x.tolist()]
+
+
+def median_of_copies(oracle, d):
+    shown = []
+    oracle.ask(lambda x, y: shown.append(x) or y)
+    return np.median(max(shown, key=len) @ 2 ** np.arange(d))
+
+
+def two_rates_from_copies(oracle, h, up, down):
+    shown = []
+    oracle.ask(lambda x, y: shown.append((x, y)) or y)
+    return key("two_rates")(Empirical(Sample(*max(shown, key=lambda r: len(r[1])))), h, up, down)
+
+
+def with_tilde(h):
+    """h(x, 1 - y) becomes h(x, ~y), with the labels -1 and -2."""
+    return lambda x, y: h(x, ~(1 - y))
+
+
+def half_when_unsure(public, secret):
+    def answer(h):
+        known, hidden = Empirical(public).ask(h), Empirical(secret).ask(h)
+        return known if abs(known - hidden) <= 0.08 else 0.5
+
+    return answer
+
+
+def on_rows_of_its_own(public, secret):
+    rng = np.random.default_rng(0)
+    return lambda h: Empirical(Distribution.uniform(public.d).sample(500, rng)).ask(h)
+
+
+def remembered_best(picks):
+    return lambda means, seed: picks.setdefault(seed, means.argmax())
+
+
+def bent(x, y, first):
+    return (x[:, first] * x[:, first + 1] + x[:, first + 2] * x[:, first + 3]) % 2 == y
+
+
 # For each exercise: wrong attempts, and words that the reason must have.
 WRONG = [
+    ("corrected_values", lambda h, *rest: key("corrected_values")(with_tilde(h), *rest), "1 - y"),
+    ("two_rates", lambda o, h, *rates: key("two_rates")(o, with_tilde(h), *rates), "1 - y"),
+    ("two_rates", two_rates_from_copies, "for a true"),
+    ("read_the_sample", rule_from_copies, "it scores"),
+    ("own_attack", rule_from_copies, "It scores"),
+    ("beat_rounding", rule_from_copies, "it scores"),
+    ("find_median", median_of_copies, "the median is"),
+    ("find_median", lambda oracle, d: max(1, key("find_median")(oracle, d)), "the median is 0"),
+    ("own_defence", half_when_unsure, "public sample"),
+    ("own_defence", on_rows_of_its_own, "honest"),
+    ("replicable_best", lambda means, seed: first_above(means, seed, 0.123), "lead the rest"),
+    ("replicable_best", lambda m, seed: key("replicable_best")(m, seed) - len(m), "from 0 to"),
+    ("replicable_best", lambda m, seed: key("replicable_best")(m, seed) + 0.5, "from 0 to"),
+    ("replicable_best", remembered_best({}), "below the best"),
+    ("many_votes", lambda d: np.array(key("many_votes")(d)) + 0.5, "three different"),
+    ("many_votes", lambda d: [(*v, v[0]) for v in key("many_votes")(d)], "three different"),
+    ("bent_query", lambda x, y: bent(x, y, 0), "rules out 16."),
+    ("bent_query", lambda x, y: bent(x, y, 0) / 2 + bent(x, y, 4) / 2, "rules out 31."),
+    ("parity_floor", 10_485, "Round up"),
+    ("parity_floor", 10_490, ""),
+    ("survival_chance", 0.13, "Round"),
+    ("sum_of_labels", 0.583, "too small"),
+    ("noisy_neighbour", 0.771, "too large"),
+    ("noisy_tolerance", 0.0101, "too large"),
+    ("hundredfold", 2e7 * math.sqrt(math.log(1e7 / 0.05) / math.log(1e5 / 0.05)), "too large"),
     ("own_guesser", Empirical, "exhausted after"),
     ("own_guesser", lambda train: Empirical(train.split(200)[0]), "exhausted after 0"),
     ("find_the_rates", extreme_groups, "The rates are"),
@@ -151,7 +232,7 @@ WRONG = [
     ("voters_needed", 230.26, "Round"),
     ("bent_query", lambda x, y: (x[:, 0] * x[:, 1] + x[:, 2] * x[:, 3]) % 2, "ignores the label"),
     ("bent_query", lambda x, y: x[:, 0] == y, "rules out 1."),
-    ("bent_query", lambda x, y: (x[:, ::2] * x[:, 1::2]).sum(axis=1) % 2 == y, "less thin"),
+    ("bent_query", lambda x, y: (x[:, ::2] * x[:, 1::2]).sum(axis=1) % 2 == y, "fewer, larger"),
     ("bent_query", agreement, "batch"),
     ("own_attack", query_learner, "Not attempted"),
     ("own_attack", lambda o, d, m: [o.ask(lambda x, y: y) for _ in range(d)], "one round"),
@@ -170,7 +251,7 @@ WRONG = [
     ("own_defence", lambda _, S: Gaussian(Empirical(S), 0.1, 0).ask, "off by"),
     ("replicable_best", lambda means, seed: means.argmax(), "labs differ"),
     ("replicable_best", lambda means, seed: seed % len(means), "below the best"),
-    ("replicable_best", lambda means, seed: first_above(means, seed, 0.1), "by 0.1,"),
+    ("replicable_best", lambda means, seed: first_above(means, seed, 0.1), "lead the rest"),
     ("replicable_best", shared_grid_best, "labs differ"),
     ("learn_conditions", lambda o, d, eta: conditions_by_wrapper(o, d, eta, 0.025), "its error"),
     ("replicable_best", rounded_best, "labs differ"),
@@ -265,7 +346,7 @@ RIGHT = [
     ("add_examples", added_in_place),
     ("bent_query", lambda x, y: (x[:, 2:5] * x[:, 5:]).sum(axis=1) % 2 != y),
     ("own_attack", lambda oracle, d, m: vote_of_signs(oracle, d)),
-    ("own_defence", lambda a, b: Thresholdout(a, b, 0.075, 0.002, noise="gaussian").ask),
+    ("own_defence", lambda a, b: Thresholdout(a, b, 0.075, 0.002, noise="gaussian", rng=0).ask),
     ("replicable_best", lambda means, seed: first_above(means, seed, seed % 1000 / 5000)),
     ("learn_conditions", conditions_by_wrapper),
     ("many_votes", lambda d: {Majority(three) for three in key("many_votes")(d)}.__iter__()),
@@ -278,6 +359,8 @@ RIGHT = [
     ("parity_floor", 10_500),
     ("triple_the_queries", 8.5),
     ("survival_chance", 0.14),
+    ("hundredfold", 22.7e6),
+    ("hundredfold", 23e6),
     ("sum_of_labels", 0.584),
 ]
 
@@ -335,11 +418,84 @@ def test_the_reason_that_two_votes_fail_is_their_correlation():
     assert correlations(votes, 6)[0].tolist() == [1, 0.25, 0.5, 0]
 
 
-def test_checks_use_new_cases_each_time():
-    seen = []
-    for _ in range(2):
-        check("undo_noise", lambda *case: seen.append(case) or 0)
-    assert seen[: len(seen) // 2] != seen[len(seen) // 2 :]
+@pytest.mark.parametrize("name", CODE)
+def test_every_check_tries_the_same_cases(name):
+    def described(value):
+        if isinstance(value, Sample):
+            return described(value.x), described(value.y)
+        if isinstance(value, Oracle):  # ask a copy, so that the attempt's count is not raised
+            return copy.deepcopy(value).ask(lambda x, y: (x[:, 0] + y) / 2)
+        return hash(np.asarray(value).tobytes()) if not callable(value) else None
+
+    def cases():
+        seen = []
+        check(name, lambda *case: seen.append([*map(described, case)]) or key(name)(*case))
+        return seen
+
+    assert cases() == cases()
+
+
+def test_a_new_kernel_gives_the_same_verdicts():
+    program = (
+        "from lecture_support import exercises as e\n"
+        "print(e.undo_noise.check(lambda *_: 0))\n"
+        "print(e.find_the_rates.check(lambda S: [S.y.mean()] * 2))"
+    )
+    run = subprocess.run([sys.executable, "-X", "utf8", "-c", program], capture_output=True)
+    here = check("undo_noise", lambda *_: 0), check("find_the_rates", lambda S: [S.y.mean()] * 2)
+    assert run.stdout.decode().split() == " ".join(map(str, here)).split()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_threshold_is_judged_by_the_hardest_case_and_not_by_the_seed(seed, monkeypatch):
+    """The thresholds that work are those between the two kinds of feature, less the error."""
+    monkeypatch.setattr(builders, "_SEED", seed)
+    for name, learner, works, fails in (
+        ("biased_parity", parity_by_covariance, (0.0021, 0.0084), (0.0019, 0.0086, 0.015)),
+        ("learn_vote", vote_by_advantage, (0.051, 0.072), (0.049, 0.074)),
+        ("learn_conditions", conditions_by_wrapper, (1e-4, 0.005), (1e-5, 0.006, 0.01)),
+    ):
+        passed = [cut for cut in (*works, *fails) if check(name, partial(learner, cut=cut))]
+        assert passed == list(works), name
+
+
+@pytest.mark.parametrize(
+    "name", ["halve_the_spread", "voters_needed", "triple_the_queries", "parity_floor"]
+)
+def test_the_neighbours_of_a_whole_number_are_refused(name):
+    assert not check(name, key(name) - 1) and not check(name, key(name) + 1)
+
+
+def test_the_neighbours_of_a_large_whole_number_are_refused():
+    power = builders.code(lambda n: 10**n, lambda rng: {"n": 9}, hint="", why="")
+    assert power.check(lambda n: 1e9) and not power.check(lambda n: 10**n + 1)
+    assert not builders.number(10**10, hint="", why="").check(10**10 + 1)
+
+
+def test_the_sealed_oracle_answers_and_refuses_as_empirical_does():
+    S = Distribution.uniform(5).sample(33, 0)
+    sealed = Sealed(S, np.random.default_rng(0))
+    assert sealed.ask(agreement) == pytest.approx(agreement(S.x, S.y).mean(axis=0))
+    assert sealed.queries == 5 and sealed.rounds == 1
+    for query, words in ((lambda x, y: 2 * y, "0, 1"), (lambda x, y: y * y.mean(), "row by row")):
+        with pytest.raises(ValueError, match=words):
+            sealed.ask(query)
+
+
+@ALL
+def test_shift_tab_names_the_notebook_and_what_is_wanted_but_not_the_answer(name):
+    doc = inspect.getdoc(getattr(exercises, name))
+    (path,) = (p for p in NOTEBOOKS if f"exercises.{name}.check" in p.read_text(encoding="utf-8"))
+    assert f"See notebook {path.name[:2]} " in doc
+    assert hasattr(getattr(exercises, f"n{path.stem}"), name)
+    if name in CODE:
+        assert f"({', '.join(inspect.signature(key(name)).parameters)})" in doc
+    elif isinstance(key(name), str):
+        assert "['a', 'b', 'c']" in doc
+    else:
+        assert "one number" in doc and str(key(name)) not in doc
+    example = doctest.DocTestParser().get_doctest(doc, {}, name, None, 0)
+    assert doctest.DocTestRunner().run(example) == (0, 2)
 
 
 def test_an_instructors_exercise_may_return_words_and_mixed_results():

@@ -1,100 +1,54 @@
 """The course's exercises. Each has `.check(answer)`, and `.help()` for hints and a solution."""
 
-from lecture_support.exercises.adaptivity import (
-    halve_the_spread,
-    honest_report,
-    keep_chance,
-    noise_as_defence,
-    round_to_grid,
+# ruff: noqa: F401
+import inspect
+import sys
+
+from lecture_support.exercises._exercise import Exercise as _Exercise
+from lecture_support.exercises.n00_start_here import halve_the_spread, share_of_heads
+from lecture_support.exercises.n01_statistical_queries import (
+    find_median,
     rows_needed,
-    select_features,
-    share_of_heads,
-    triple_the_queries,
-    voters_needed,
-    which_query_lies,
     write_a_query,
 )
-from lecture_support.exercises.design_adaptivity import (
-    find_median,
-    own_defence,
+from lecture_support.exercises.n02_overfitting import (
     read_the_sample,
-    replicable_best,
-    worst_table,
+    select_features,
+    which_query_lies,
 )
-from lecture_support.exercises.design_further import beat_rounding, light_noise
-from lecture_support.exercises.design_noise import (
-    biased_parity,
-    learn_conditions,
-    learn_vote,
-    many_votes,
+from lecture_support.exercises.n03_why_it_overfits import keep_chance, voters_needed, worst_table
+from lecture_support.exercises.n04_price_of_adaptivity import (
+    honest_report,
+    noise_as_defence,
+    own_defence,
+)
+from lecture_support.exercises.n05_replicable_queries import (
+    replicable_best,
+    round_to_grid,
+    triple_the_queries,
+)
+from lecture_support.exercises.n06_label_noise import learn_conditions, survival_chance, undo_noise
+from lecture_support.exercises.n07_sq_model import covariance, learn_vote, not_a_query
+from lecture_support.exercises.n08_sq_tolerates_noise import (
+    corrected_values,
+    noisy_tolerance,
     two_rates,
 )
-from lecture_support.exercises.further import (
+from lecture_support.exercises.n09_parity import bent_query, biased_parity, parity_floor
+from lecture_support.exercises.n10_sq_dimension import correlation, many_votes, singletons_are_easy
+from lecture_support.exercises.n11_reusing_a_holdout import beat_rounding, ladder_scores, own_attack
+from lecture_support.exercises.n12_beyond_sq import (
     add_examples,
-    ladder_scores,
-    own_attack,
+    light_noise,
     sum_of_labels,
     why_no_contradiction,
 )
-from lecture_support.exercises.noise import (
-    bent_query,
-    corrected_values,
-    correlation,
-    covariance,
-    noisy_tolerance,
-    not_a_query,
-    parity_floor,
-    singletons_are_easy,
-    survival_chance,
-    undo_noise,
-)
-from lecture_support.exercises.practice import find_the_rates, noisy_neighbour, voters_worth
-from lecture_support.exercises.proved import evidence, hundredfold, own_guesser
+from lecture_support.exercises.n13_real_data import find_the_rates, noisy_neighbour, voters_worth
+from lecture_support.exercises.n14_defences_with_a_proof import evidence, hundredfold, own_guesser
 
-__all__ = [
-    "add_examples",
-    "beat_rounding",
-    "bent_query",
-    "biased_parity",
-    "corrected_values",
-    "correlation",
-    "covariance",
-    "evidence",
-    "find_median",
-    "find_the_rates",
-    "halve_the_spread",
-    "honest_report",
-    "hundredfold",
-    "keep_chance",
-    "ladder_scores",
-    "learn_conditions",
-    "learn_vote",
-    "light_noise",
-    "many_votes",
-    "noise_as_defence",
-    "noisy_neighbour",
-    "noisy_tolerance",
-    "not_a_query",
-    "own_attack",
-    "own_defence",
-    "own_guesser",
-    "parity_floor",
-    "read_the_sample",
-    "replicable_best",
-    "round_to_grid",
-    "rows_needed",
-    "select_features",
-    "share_of_heads",
-    "singletons_are_easy",
-    "sum_of_labels",
-    "survival_chance",
-    "triple_the_queries",
-    "two_rates",
-    "undo_noise",
-    "voters_needed",
-    "voters_worth",
-    "which_query_lies",
-    "why_no_contradiction",
-    "worst_table",
-    "write_a_query",
-]
+__all__ = []
+for _file, _module in inspect.getmembers(sys.modules[__name__], inspect.ismodule):
+    for _name, _value in vars(_module).items():
+        if isinstance(_value, _Exercise):
+            __all__.append(_name)
+            _value._document(_name, notebook=_file[1:3])  # "n07_sq_model" gives "07"

@@ -1,5 +1,6 @@
 """What an exercise is: a check that explains, hints, and a solution."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -25,6 +26,18 @@ class Verdict:
 
 UNTRIED = Verdict(False, "Not attempted yet. Fill in your answer, and run this cell again.")
 
+DOCSTRING = """An exercise that asks for {wanted}. See notebook {notebook} for the question.
+
+`.check(answer)` says whether your answer is right, and if not, why.
+`.help()` shows hints and a solution, folded. `.hint()` and `.solution()` print them.
+
+Examples
+--------
+>>> from lecture_support import exercises
+>>> exercises.{name}.check(...)  # put your answer in place of the dots
+Not attempted yet. Fill in your answer, and run this cell again.
+"""
+
 
 class Settled(Exception):
     """Ends a check early, with this verdict."""
@@ -38,8 +51,10 @@ def wrong(why: str) -> Verdict:
     return Verdict(False, f"Not yet. {why}".strip())
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(eq=False, repr=False)
 class Exercise:
+    """A question with `.check(answer)`, and `.help()` for hints and a solution."""
+
     _judge: Callable[[Any], Verdict]
     _answer: Any
     _hints: tuple[str, ...]
@@ -47,7 +62,18 @@ class Exercise:
     _mistakes: Mapping[Any, str]
 
     def check(self, attempt: Any) -> Verdict:
-        """Judge an answer, or run a function on new random cases, and say what went wrong."""
+        """Judge an answer, and say what is wrong with it. See notebook 00.
+
+        Parameters
+        ----------
+        attempt : function, number or letter
+            Your answer. A function is run on the same cases at every check.
+
+        Returns
+        -------
+        Verdict
+            True if the answer is right. It prints as a message.
+        """
         if attempt is None or attempt is ...:
             return UNTRIED
         if callable(self._answer) and not callable(attempt):
@@ -71,13 +97,25 @@ class Exercise:
         display({"text/markdown": markdown, "text/plain": "Use .hint() or .solution()."}, raw=True)
 
     def hint(self) -> None:
+        """Print the hints."""
         print(*self._hints, sep="\n")
 
     def solution(self) -> None:
+        """Print the solution, and why it is right."""
         print(self._written(), self._why, sep="\n")
 
     def _written(self) -> str:
         return runnable(self._answer) if callable(self._answer) else repr(self._answer)
+
+    def _document(self, name: str, notebook: str) -> None:
+        """Give this exercise a docstring of its own, for Shift+Tab."""
+        if callable(self._answer):
+            wanted = f"a function of ({', '.join(inspect.signature(self._answer).parameters)})"
+        elif isinstance(self._answer, str):
+            wanted = f"one of the letters {sorted([self._answer, *self._mistakes])}"
+        else:
+            wanted = "one number"
+        self.__doc__ = DOCSTRING.format(wanted=wanted, notebook=notebook, name=name)
 
     def __repr__(self) -> str:
         return "<Exercise: use .check(answer), .help(), .hint() or .solution()>"

@@ -23,13 +23,15 @@ def runnable(solution: Callable[..., Any]) -> str:
     for name in set(re.findall(r"(?<![.\w])\w+", source)) & solution.__globals__.keys():
         thing = solution.__globals__[name]
         if inspect.ismodule(thing):
-            imports.add(f"import {thing.__name__}" + f" as {name}" * (name != thing.__name__))
+            alias = "" if name == thing.__name__ else f" as {name}"
+            imports.add(f"import {thing.__name__}{alias}")
         imports |= {f"from {m.__name__} import {name}" for m in PUBLIC if name in m.__all__}
     lines = sorted(imports, key=lambda line: (line.startswith("from"), line))
     return "\n".join([*lines, "", source]).lstrip()
 
 
 def _plain_def(line: re.Match[str]) -> str:
+    """A `def` line without its annotations."""
     function: Any = ast.parse(f"def {line[1]} ...").body[0]
     for argument in ast.walk(function.args):
         if isinstance(argument, ast.arg):
@@ -44,7 +46,9 @@ def brief(value: Any) -> str:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list | tuple):
-        items = ", ".join([*map(brief, value[:16]), *["..."] * (len(value) > 16)])
+        items = ", ".join(map(brief, value[:16]))
+        if len(value) > 16:
+            items += ", ..."
         return f"[{items}]" if isinstance(value, list) else f"({items},)"
     if isinstance(value, float):
         return f"{value:.9g}"

@@ -1,5 +1,7 @@
 """Four ways to make an exercise. Texts are Markdown, and `hint` may be a list of steps."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -16,7 +18,7 @@ Function = Callable[..., Any]
 Hints = str | Iterable[str]
 
 CASES = 30
-_SEEDS = np.random.SeedSequence()  # new for each kernel, and each check spawns its own
+_SEED = 0  # fixed, so that an answer gets the same verdict at every check
 
 
 def code(
@@ -27,17 +29,40 @@ def code(
     why: str,
     mistakes: Mapping[Function, str] | None = None,
 ) -> Exercise:
-    """The student's function must return what the solution does, on arguments from `cases`.
+    """Ask for a function that returns what the solution does. See notebook 00 for one in use.
 
-    `mistakes` maps usual wrong functions to their explanations.
+    Parameters
+    ----------
+    solution : function
+        The right answer. Its source is shown as the solution.
+    cases : function
+        Takes a random generator, and returns the arguments of one call as a dict, in order.
+        Every check runs the same 30 cases, so make the hard ones common.
+    hint : str or list of str
+        One hint, or several steps, in Markdown.
+    why : str
+        Why the solution is right, in Markdown.
+    mistakes : dict, optional
+        Usual wrong functions, each with its explanation.
+
+    Returns
+    -------
+    Exercise
+        Has `.check(answer)`, `.help()`, `.hint()` and `.solution()`.
+
+    Examples
+    --------
+    >>> from lecture_support.exercises import builders
+    >>> cases = lambda rng: {"n": rng.integers(-9, 9)}
+    >>> size = builders.code(abs, cases, hint="Drop the sign.", why="A size is never negative.")
+    >>> size.check(lambda n: max(n, -n))
+    Right. A size is never negative.
     """
     slips = dict(mistakes or {})
 
     def judge(attempt: Function) -> Verdict:
-        seeds = _SEEDS.spawn(CASES)
-
         def tried() -> Iterator[Mapping[str, Any]]:  # made anew, since a function may change them
-            return (cases(np.random.default_rng(seed)) for seed in seeds)
+            return (cases(np.random.default_rng([_SEED, n])) for n in range(CASES))
 
         def outputs(function: Function) -> list[Any]:
             return [function(*case.values()) for case in tried()]
@@ -56,6 +81,7 @@ def code(
     return Exercise(judge, solution, _steps(hint), why, slips)
 
 
+@checks.checked(trials=checks.count())
 def by_property(
     solution: Function,
     trial: Callable[[Function, np.random.Generator], str | None],
@@ -64,11 +90,41 @@ def by_property(
     hint: Hints,
     why: str,
 ) -> Exercise:
-    """Any function will do that passes every trial. A trial returns what is wrong, or None."""
-    trials = checks.whole("trials", trials)
+    """Ask for any function that passes every trial. See notebook 01 for one in use.
+
+    Parameters
+    ----------
+    solution : function
+        One right answer. Its source is shown as the solution.
+    trial : function
+        Takes the attempt and a random generator. Returns what is wrong as text, or None.
+        Try the hardest case in it outright, and leave only the others to the generator.
+    trials : int
+        How many times to run the trial. Every check uses the same random numbers.
+    hint : str or list of str
+        One hint, or several steps, in Markdown.
+    why : str
+        Why the solution is right, in Markdown.
+
+    Returns
+    -------
+    Exercise
+        Has `.check(answer)`, `.help()`, `.hint()` and `.solution()`.
+
+    Examples
+    --------
+    >>> from lecture_support.exercises import builders
+    >>> def trial(attempt, rng):
+    ...     for n in (0, rng.integers(100)):
+    ...         if not attempt(n) > n:
+    ...             return f"It fails at n = {n}."
+    >>> larger = builders.by_property(lambda n: n + 1, trial, hint="Add.", why="1 > 0.")
+    >>> larger.check(lambda n: 2 * n)
+    Not yet. It fails at n = 0.
+    """
 
     def judge(attempt: Function) -> Verdict:
-        rng = np.random.default_rng(_SEEDS.spawn(1)[0])
+        rng = np.random.default_rng(_SEED)
         faults = (trial(_answering(attempt), rng) for _ in range(trials))
         fault = next(filter(None, faults), None)
         return wrong(fault) if fault else right("It meets every requirement.")
@@ -85,11 +141,41 @@ def number(
     why: str,
     mistakes: Mapping[float, str] | None = None,
 ) -> Exercise:
-    """A number `within` so much of the value, or of one that is `also` right."""
+    """Ask for one number. See notebook 00 for one in use.
+
+    Parameters
+    ----------
+    value : float
+        The right answer.
+    within : float
+        How far off an answer may be. Half a unit of the last digit asked for is enough.
+    also : list of float
+        Other right answers.
+    hint : str or list of str
+        One hint, or several steps, in Markdown.
+    why : str
+        Why the solution is right, in Markdown.
+    mistakes : dict, optional
+        Usual wrong numbers, each with its explanation.
+
+    Returns
+    -------
+    Exercise
+        Has `.check(answer)`, `.help()`, `.hint()` and `.solution()`.
+
+    Examples
+    --------
+    >>> from lecture_support.exercises import builders
+    >>> third = builders.number(1 / 3, within=0.005, hint="Divide.", why="It is 1/3.")
+    >>> third.check(0.33)
+    Right. It is 1/3.
+    >>> third.check(0.34)
+    Not yet. That is too large.
+    """
     accepted, slips = [value, *also], dict(mistakes or {})
 
     def near(given: float, meant: float) -> bool:
-        return math.isclose(given, meant, abs_tol=within + checks.ROUNDING)
+        return math.isclose(given, meant, rel_tol=checks.ROUNDING, abs_tol=within + checks.ROUNDING)
 
     def judge(attempt: Any) -> Verdict:
         try:
@@ -108,7 +194,31 @@ def number(
 
 
 def choice(letter: str, *, hint: Hints, why: str, mistakes: Mapping[str, str]) -> Exercise:
-    """One letter, in either case. `mistakes` explains each of the others."""
+    """Ask for one letter, in upper or lower case. See notebook 02 for one in use.
+
+    Parameters
+    ----------
+    letter : str
+        The right answer.
+    hint : str or list of str
+        One hint, or several steps, in Markdown.
+    why : str
+        Why the solution is right, in Markdown.
+    mistakes : dict
+        Each of the other letters, with its explanation.
+
+    Returns
+    -------
+    Exercise
+        Has `.check(answer)`, `.help()`, `.hint()` and `.solution()`.
+
+    Examples
+    --------
+    >>> from lecture_support.exercises import builders
+    >>> odd = builders.choice("b", hint="Halve.", why="7 is odd.", mistakes={"a": "4 is even."})
+    >>> odd.check("A")
+    Not yet. 4 is even.
+    """
     letter, slips = letter.lower(), {other.lower(): text for other, text in mistakes.items()}
 
     def judge(attempt: Any) -> Verdict:
@@ -154,4 +264,5 @@ def _same(got: Any, expected: Any) -> bool:
         if isinstance(got, tuple | list) and isinstance(expected, tuple | list):
             return len(got) == len(expected) and all(map(_same, got, expected))
         return type(got) is type(expected) and bool(np.all(got == expected))
-    return mine.shape == theirs.shape and bool(np.allclose(mine, theirs, 1e-7, 1e-9))
+    slack = np.minimum(1e-9 + 1e-7 * abs(theirs), 0.1)  # never as far as the next whole number
+    return mine.shape == theirs.shape and bool(np.allclose(mine, theirs, rtol=0, atol=slack))

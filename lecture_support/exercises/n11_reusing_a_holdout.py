@@ -1,15 +1,16 @@
-"""Quick checks for notebooks 11 and 12, with their solutions."""
+"""The exercises of notebook 11, with their solutions."""
 
 import numpy as np
 
-from lecture_support._internal.types import Array, Rule
+from lecture_support._internal.types import Array, Query, Rule
 from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
-from lecture_support.exercises._cases import Attempt, no_rule, table, too_many, whole
+from lecture_support.exercises._cases import whole
 from lecture_support.exercises._exercise import Settled, Verdict
-from lecture_support.exercises.builders import by_property, choice, code, number
+from lecture_support.exercises._trials import Attempt, Sealed, no_rule, too_many
+from lecture_support.exercises.builders import by_property, code
 from lecture_support.learners import query_learner
-from lecture_support.oracles import Empirical, Exhausted, Oracle, Split
+from lecture_support.oracles import Empirical, Oracle
 from lecture_support.theory import expected_accuracy
 
 
@@ -47,9 +48,9 @@ def _attack_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
     size, scores, unchanged = 200, [], True
     for _ in range(40):
         S = Distribution.uniform(size).sample(size, rng)
-        try:
-            f = attempt(oracle := Split(S, 1), size, size)
-        except Exhausted:
+        oracle = Sealed(S, rng)
+        f = attempt(oracle, size, size)
+        if oracle.rounds > 1:
             return "It asks in more than one round. Ask once, with a column for each query."
         if fault := no_rule(f) or too_many(oracle, size):
             return fault
@@ -70,39 +71,42 @@ own_attack = by_property(
 )
 
 
-def _add_examples(x: Array, y: Array) -> Array:
-    return np.append(x.sum(axis=0), y.sum()) % 2
+class _Rounded(Oracle):
+    def __init__(self, oracle: Oracle, width: float) -> None:
+        self._oracle, self._width = oracle, width
+
+    def answer(self, query: Query) -> Array:
+        return self._width * np.round(self._oracle.ask(query) / self._width)
 
 
-add_examples = code(
-    _add_examples,
-    lambda rng: table(rng, whole(rng, 2, 5), whole(rng, 3, 5)),
-    hint="Add down the rows, take the remainder by 2, and join the label on with `np.append`.",
-    why="On clean labels the sum is again an example of the same parity.",
-    mistakes={
-        lambda x, y: (x.sum(axis=0) % 2, y.sum() % 2): "Join the two parts with np.append.",
-        lambda x, y: np.append(x.sum(axis=0), y.sum()): "Work modulo 2.",
-        lambda x, y: np.append(x.any(axis=0), y.any()): "That is OR. Modulo 2, 1 + 1 = 0.",
-    },
-)
+def _beat_rounding(oracle: Oracle, d: int, width: float) -> Rule:
+    against = oracle.ask(lambda x, y: width * (x == y[:, None])) == 0
+    return lambda x: Majority(range(d))(x ^ against)
 
-sum_of_labels = number(
-    (1 + 0.8**8) / 2,
-    within=0.001,
-    hint="Three rounds of adding pairs put 2³ labels in each sum.",
-    why="½ + ½·0.8⁸ is about 0.584.",
-    mistakes={
-        0.9**8: "Two flips cancel, so the sum is right after any even number of them.",
-        (1 + 0.8**3) / 2: "Each round doubles the number of labels in a sum.",
-    },
-)
 
-why_no_contradiction = choice(
-    "a",
-    hint="What does the algorithm do with two rows that no mean could do?",
-    why="Theorem 14.2 binds only learners that see means.",
-    mistakes={
-        "b": "The theorem holds for clean labels too.",
-        "c": "Both use fair bits.",
-    },
+def _rounding_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+    # The hardest is the coarsest grid, with the fewest features.
+    for d, width in ((1000, 0.5), (1000, 0.1), (1200, 0.25), (1500, 0.125)):
+        S = Distribution.uniform(d).sample(999, rng)
+        oracle = _Rounded(Sealed(S, rng), width)
+        f = attempt(oracle, d, width)
+        if fault := no_rule(f) or too_many(oracle, d):
+            return fault
+        if (score := S.accuracy(f)) < 0.65:
+            return f"With width = {width}, it scores {score:.1%} on the sample."
+    return None
+
+
+beat_rounding = by_property(
+    _beat_rounding,
+    _rounding_trial,
+    trials=2,
+    hint=[
+        "Where on a fixed grid does a tiny change in a mean change the answer?",
+        "You may scale a query, or add a constant to it. Put its true mean on an edge.",
+        "One bit for each feature is enough: is its agreement above one half, or below?",
+    ],
+    why="The query `width * (x_i == y)` has true mean `width / 2`, which is an edge. So the answer "
+    "says whether the sample's agreement is above one half. Reverse the features that are "
+    "below, and the vote scores about 79% at $d = m$. Coarse answers still form many transcripts.",
 )

@@ -1,9 +1,10 @@
-"""Exercises for notebook 13, with their solutions."""
+"""The exercises of notebook 13, with their solutions."""
 
 import numpy as np
 
 from lecture_support._internal.types import Array
-from lecture_support.exercises._cases import Attempt, fraction, whole
+from lecture_support.exercises._cases import whole
+from lecture_support.exercises._trials import Attempt
 from lecture_support.exercises.builders import by_property, code, number
 from lecture_support.fourier import cube
 from lecture_support.sample import Sample
@@ -34,9 +35,9 @@ voters_worth = code(
     },
 )
 
+
 noisy_neighbour = number(
     0.95 * 0.8 + 0.05 * 0.2,
-    within=0.001,
     hint="The test row's own flip is not in play. A wrong neighbour that is flipped becomes right.",
     why="0.95 · 0.8 + 0.05 · 0.2 = 0.77.",
     mistakes={
@@ -53,21 +54,22 @@ def _find_the_rates(S: Sample) -> tuple[float, float]:
 
 
 def _rates_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
-    rates = np.array([fraction(rng, 0, 0.35), fraction(rng, 0, 0.35)])
-    concept, inputs = rng.permutation(64) < whole(rng, 24, 40), rng.integers(64, size=20_000)
-    true = concept[inputs].astype(int)
-    found = np.array([*attempt(Sample(cube(6)[inputs], true ^ (rng.random(20_000) < rates[true])))])
-    if found.shape != (2,):
-        return "Return two numbers: the rate for 0s, and then the rate for 1s."
-    if not np.all(abs(found - rates) <= 0.025):
-        return f"The rates are {rates.tolist()}, and it gives {found.round(3).tolist()}."
+    for rates in np.array([(0.35, 0.35), (0, 0.35), (0.35, 0), rng.integers(0, 36, 2) / 100]):
+        concept, inputs = rng.permutation(64) < whole(rng, 24, 40), rng.integers(64, size=20_000)
+        true = concept[inputs].astype(int)
+        noisy = true ^ (rng.random(20_000) < rates[true])
+        found = np.array([*attempt(Sample(cube(6)[inputs], noisy))])
+        if found.shape != (2,):
+            return "Return two numbers: the rate for 0s, and then the rate for 1s."
+        if not np.all(abs(found - rates) <= 0.025):
+            return f"The rates are {rates.tolist()}, and it gives {found.round(3).tolist()}."
     return None
 
 
 find_the_rates = by_property(
     _find_the_rates,
     _rates_trial,
-    trials=10,
+    trials=3,
     hint=[
         "Take all the rows with one and the same input. What can the mean of their labels be?",
         "The smallest of 64 noisy means is too small, as the best of many scores is too high.",

@@ -1,11 +1,12 @@
-"""Exercises for notebook 14, with their solutions."""
+"""The exercises of notebook 14, with their solutions."""
 
 import numpy as np
 
 from lecture_support._internal.types import Array, Query, Rule
 from lecture_support.concepts import Halfspace
 from lecture_support.distributions import Distribution
-from lecture_support.exercises._cases import Attempt, fraction, some, whole
+from lecture_support.exercises._cases import fraction, some, whole
+from lecture_support.exercises._trials import Attempt
 from lecture_support.exercises.builders import by_property, code, number
 from lecture_support.oracles import Exhausted, GuessAndCheck, Oracle, Thresholdout
 from lecture_support.sample import Sample
@@ -33,9 +34,11 @@ evidence = code(
     },
 )
 
+
 hundredfold = number(
     2e6 * np.sqrt(np.log(4e7 / 0.05) / np.log(4e5 / 0.05)) * 10,
-    within=3e5,
+    within=2e4,
+    also=[23e6],  # the value, to two digits
     hint="Which of the theorem's two terms is the larger here? Only k changes in it.",
     why="The root of 100 is 10, and the logarithm adds 14%: about 23 million.",
     mistakes={

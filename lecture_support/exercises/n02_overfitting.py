@@ -1,0 +1,80 @@
+"""The exercises of notebook 02, with their solutions."""
+
+import numpy as np
+
+from lecture_support._internal.types import Array, Rule
+from lecture_support.exercises._cases import table, whole
+from lecture_support.exercises._trials import Attempt, Sealed, no_rule, too_many
+from lecture_support.exercises.builders import by_property, choice, code
+from lecture_support.fourier import cube
+from lecture_support.oracles import Oracle
+from lecture_support.sample import Sample
+
+
+def _select_features(x: Array, y: Array) -> Array:
+    agreement = (x == y[:, None]).mean(axis=0)
+    return np.flatnonzero(agreement >= 1 / 2 + 1 / np.sqrt(len(y)))
+
+
+select_features = code(
+    _select_features,
+    lambda rng: table(rng, int(rng.choice([16, 20, 30])), 200),
+    hint="`x == y[:, None]` compares every column with the labels. Average down the rows.",
+    why="Nothing in this step looks suspicious, which is why it is so often done.",
+    mistakes={
+        lambda x, y: np.flatnonzero((x == y[:, None]).mean(0) > 0.5 + len(y) ** -0.5): (
+            "A feature exactly at the threshold is kept: use ≥."
+        ),
+        lambda x, y: (x == y[:, None]).mean(0) >= 0.5 + len(y) ** -0.5: (
+            "That is a mask. np.flatnonzero turns it into feature numbers."
+        ),
+    },
+)
+
+
+which_query_lies = choice(
+    "b",
+    hint="Which query could not have been written down before S was drawn?",
+    why="The last query is built from the answers, so its rows are no longer independent of it.",
+    mistakes={
+        "a": "Those d are fixed in advance, so the bound of notebook 01 covers them all.",
+        "c": "The union bound does not need independence between queries.",
+    },
+)
+
+
+def _read_the_sample(oracle: Oracle, d: int, m: int) -> Rule:
+    def number(x: Array) -> Array:
+        return x @ 2 ** np.arange(d)
+
+    top = 2 ** (2**d)  # more than any sum of different powers, so the values lie in [0, 1]
+    labels = round(oracle.ask(lambda x, y: y * 2.0 ** number(x) / top) * m * top)
+    return lambda x: (labels >> number(x)) & 1
+
+
+def _reading_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+    for d, m in ((5, 32), (5, whole(rng, 17, 31)), (4, whole(rng, 8, 16)), (3, whole(rng, 4, 8))):
+        S = Sample(rng.permutation(cube(d))[:m], rng.integers(0, 2, m))
+        oracle = Sealed(S, rng)
+        f = attempt(oracle, d, m)
+        if fault := no_rule(f) or too_many(oracle, 1):
+            return fault
+        if (score := S.accuracy(f)) < 1:
+            return f"With d = {d} and m = {m}, it scores {score:.0%} on the sample."
+    return None
+
+
+read_the_sample = by_property(
+    _read_the_sample,
+    _reading_trial,
+    trials=10,
+    hint=[
+        "An answer has about 53 binary digits, and there are at most 32 inputs.",
+        "Give each input a digit of its own. A query need not take only the values 0 and 1.",
+        "Let the input that spells $n$ contribute $y \\cdot 2^n$, scaled into $[0, 1]$. Undo the "
+        "scaling and the division by $m$, and round.",
+    ],
+    why="The sum of the query over the sample is a whole number whose $n$th binary digit is the "
+    "label of input $n$. So one exact answer holds every label, and the next query is off by one "
+    "half. A mean with many digits says far more than its first two.",
+)

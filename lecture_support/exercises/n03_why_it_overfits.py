@@ -1,0 +1,83 @@
+"""The exercises of notebook 03, with their solutions."""
+
+import math
+
+import numpy as np
+
+from lecture_support._internal.types import Array
+from lecture_support.exercises._cases import whole
+from lecture_support.exercises._trials import (
+    Attempt,
+)
+from lecture_support.exercises.builders import by_property, code, number
+from lecture_support.theory import binomial
+
+
+def _keep_chance(m: int) -> float:
+    passing = [n for n in range(m + 1) if n >= m / 2 + math.sqrt(m)]
+    return sum(math.comb(m, n) for n in passing) / 2**m
+
+
+def _tail(least: int, m: int) -> float:
+    return float(binomial.at_least(least, m, 0.5))
+
+
+keep_chance = code(
+    _keep_chance,
+    lambda rng: {"m": int(rng.choice([16, 64, *rng.integers(5, 200, 2)]))},
+    hint="After `import math`, add up `math.comb(m, n) / 2**m` over every n ≥ m/2 + √m.",
+    why="From m = 4 on it never drops to zero, and it tends to 0.02275.",
+    mistakes={
+        lambda m: _tail(math.floor(m / 2 + m**0.5) + 1, m): "A count at the threshold passes too.",
+        lambda m: _tail(int(m / 2 + m**0.5), m): "int() rounds down. The least count rounds up.",
+        lambda m: 0.02275: "That is the limit. At a given m the sum is a little different.",
+    },
+)
+
+
+voters_needed = number(
+    math.ceil(50 * math.log(100)),
+    hint="Solve exp(-2|P|/m) = 0.01 for |P|.",
+    why="|P| ≥ m·ln(100)/2, which is 231 voters at m = 100.",
+    mistakes={
+        50 * math.log(100): "Nearly. Round m·ln(100)/2 up.",
+        100 * math.log(100): "The exponent has a factor of 2.",
+        100: "Use ln, not log₁₀.",
+    },
+)
+
+
+def _worst_table(m: int, n: int) -> Array:
+    table = np.ones((m, n), dtype=int)
+    lost, zeros = 7 * m // 10, (n + 1) // 2
+    for row in range(lost):  # each lost row starts its 0s where the last one stopped
+        table[row, (row * zeros + np.arange(zeros)) % n] = 0
+    return table
+
+
+def _table_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+    # The fewest voters leave the least room.
+    for m, n in ((100, 11), (10 * whole(rng, 10, 30), 2 * whole(rng, 5, 20) + 1)):
+        table, case = np.asarray(attempt(m, n)), f"With m = {m} and n = {n},"
+        if table.shape != (m, n) or not np.isin(table, (0, 1)).all():
+            return f"{case} return a table of 0s and 1s, with m rows and n columns."
+        least, won = table.sum(axis=0).min(), np.sum(2 * table.sum(axis=1) > n)
+        if 10 * least < 6 * m:
+            return f"{case} one voter is right on only {least / m:.1%} of the rows."
+        if 10 * won > 3 * m:
+            return f"{case} the vote is right on {won / m:.1%} of the rows."
+    return None
+
+
+worst_table = by_property(
+    _worst_table,
+    _table_trial,
+    hint=[
+        "A vote is lost as surely by one voice as by ten. Where would you spend your 1s?",
+        "Win 30% of the rows with every voter, and lose the others by a single vote.",
+        "The 0s must be shared evenly between the columns. Deal them round, like cards.",
+    ],
+    why="A lost row has $(n - 1)/2$ ones, a share of at least $5/11$. Dealt evenly, each column "
+    "then has about $0.3 + 0.7 \\cdot 5/11 = 0.618$ or more. So a vote can be far *worse* than "
+    "every voter, and step 4 cannot do without independence.",
+)

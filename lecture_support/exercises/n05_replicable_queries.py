@@ -1,0 +1,106 @@
+"""The exercises of notebook 05, with their solutions."""
+
+import math
+
+import numpy as np
+
+from lecture_support._internal.types import Array
+from lecture_support.exercises._cases import fraction, some, whole
+from lecture_support.exercises._exercise import Settled, wrong
+from lecture_support.exercises._trials import Attempt
+from lecture_support.exercises.builders import by_property, code, number
+
+
+def _round_to_grid(mean: float, width: float, offset: float) -> float:
+    cell = math.floor((mean - offset) / width)
+    return offset + (cell + 0.5) * width
+
+
+round_to_grid = code(
+    _round_to_grid,
+    lambda rng: {
+        "mean": fraction(rng, 0.1, 0.9),
+        "width": fraction(rng, 0.03, 0.25),
+        "offset": round(fraction(rng, 0.1, 0.9) + 0.005, 3),  # so that no mean is on an edge
+    },
+    hint="After `import math`, `math.floor((mean - offset) / width)` numbers the cell.",
+    why="Every mean in one cell gives the same answer, off by at most half a width.",
+    mistakes={
+        lambda mean, width, offset: _round_to_grid(mean, width, offset) - width / 2: (
+            "That is the cell's left edge. Add half a width."
+        ),
+        lambda mean, width, offset: offset + (int((mean - offset) / width) + 0.5) * width: (
+            "int() rounds towards zero. Below the offset you need math.floor."
+        ),
+    },
+)
+
+
+triple_the_queries = number(
+    9,
+    within=0.5,  # a ratio read off the picture is a little rough
+    hint="Each query may now differ only a third as often, and that chance goes as 1/√m.",
+    why="The cost of rounding grows as d², and that of fresh data only about as d.",
+    mistakes={3: "That would be the cost of a fresh sample for each query."},
+)
+
+
+def _replicable_best(means: Array, seed: int) -> int:
+    rng = np.random.default_rng(seed)
+    cut, order = max(means) - rng.uniform(0, 0.2), rng.permutation(len(means))
+    return next(i for i in order if means[i] >= cut)
+
+
+def _share_that_differ(attempt: Attempt, scene: str, labs: Array, seeds: list[int]) -> float:
+    """`labs` has a row of means for each lab. A pick that is not allowed ends the check."""
+
+    def pick(means: Array, seed: int) -> int:
+        i = attempt(means.copy(), seed)
+        if not (0 <= i < len(means) and i == int(i)):
+            raise Settled(wrong(f"Return a feature's number, from 0 to {len(means) - 1}, not {i}."))
+        if (short := means.max() - means[int(i)]) > 0.2 + 1e-9:
+            raise Settled(wrong(f"When {scene}, it picks a mean {short:.4f} below the best."))
+        return i
+
+    return float(np.mean([pick(labs[0], seed) != pick(labs[1], seed) for seed in seeds]))
+
+
+def _best_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+    d, seeds = whole(rng, 50, 200), rng.integers(10**9, size=400).tolist()
+    jitter, leaders = rng.uniform(-0.001, 0.001, (2, d)), np.isin(range(d), some(rng, d, 2))
+    ramp = np.linspace(0.3, 0.5, 200)
+    ramps = np.array([ramp, ramp + np.append(np.full(199, 0.002), -0.002)])
+    scenes = {
+        "all means are nearly equal": rng.uniform(0.3, 0.7) + jitter,
+        "the means are evenly spread": rng.permutation(np.linspace(0.2, 0.8, d)) + jitter,
+        "the means rise, and all but the best are higher in one lab": ramps,
+        "the means fall, and all but the best are higher in one lab": ramps[:, ::-1],
+    }
+    # Wherever a fixed cut lies, one of these leads puts the labs on different sides of it.
+    leads = {
+        f"two means lead the rest by about {lead:.3f}": np.where(
+            leaders, [[0.599], [0.601]], [[0.601 - lead], [0.599 - lead]]
+        )
+        for lead in np.arange(0, 0.205, 0.003)
+    }
+    worst = max(leads, key=lambda s: _share_that_differ(attempt, s, leads[s], seeds[:40]))
+    for scene, labs in {**scenes, worst: leads[worst]}.items():
+        if (share := _share_that_differ(attempt, scene, labs, seeds)) > 1 / 4:
+            return f"When {scene}, the labs differ on {share:.0%} of seeds."
+    return None
+
+
+replicable_best = by_property(
+    _replicable_best,
+    _best_trial,
+    trials=1,
+    hint=[
+        "Many features may be good enough. First agree on which those are, and then on one.",
+        "A fixed cut below the best fails when many means sit on it. Draw one cut from the seed.",
+        "The two labs' lists of good features may still differ a little. Choose in a way that "
+        "seldom notices: take the first in an order that the seed also fixes.",
+    ],
+    why="The labs differ only if the first feature of the shared order that is on either list is "
+    "not on both. That has the chance of the disputed features' *share* of the lists, which a "
+    "random cut keeps small. Rounding every mean would pay for their *number*.",
+)

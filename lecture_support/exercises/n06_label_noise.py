@@ -1,0 +1,88 @@
+"""The exercises of notebook 06, with their solutions."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from lecture_support._internal.types import Array, Rule
+from lecture_support.concepts import And
+from lecture_support.distributions import Distribution
+from lecture_support.exercises._cases import fraction, some, whole
+from lecture_support.exercises._trials import Attempt, hostile_oracles, no_rule, too_wrong
+from lecture_support.exercises.builders import by_property, code, number
+from lecture_support.oracles import Oracle
+
+
+def _undo_noise(seen: float, eta: float) -> float:
+    return (seen - eta) / (1 - 2 * eta)
+
+
+undo_noise = code(
+    _undo_noise,
+    lambda rng: {"seen": fraction(rng, 0.35, 0.65), "eta": fraction(rng, 0.05, 0.35)},
+    hint="Solve seen = η + (1 - 2η)·clean for clean.",
+    why="The division also multiplies any error in `seen` by 1/(1 - 2η).",
+    mistakes={
+        lambda seen, eta: (seen - eta) / (1 - eta): "Flips go both ways, so the slope is 1 - 2η.",
+        lambda seen, eta: seen - eta: "That undoes the shift, but not the shrinking.",
+    },
+)
+
+
+survival_chance = number(
+    (1 - 0.2 * 0.01) ** 1000,
+    within=0.005,
+    hint="One example removes the feature if xᵢ = 1 and its label is flipped.",
+    why="(1 - pη)^m = 0.998^1000, about 0.135. More data only lowers it.",
+    mistakes={
+        0.99**1000: "A flip does harm only on a row where xᵢ = 1.",
+        0.13: "Nearly. Round to the nearest hundredth.",
+        0.998: "That is for one row.",
+    },
+)
+
+
+def _learn_conditions(oracle: Oracle, d: int, eta: float) -> Rule:
+    def fails(x: Array) -> Array:  # a column for each condition: "x_i is 1", then "x_i is 0"
+        return np.hstack([x == 0, x == 1])
+
+    seen = oracle.ask(lambda x, y: fails(x) & (y[:, None] == 1))
+    true = (seen - eta * oracle.ask(lambda x, y: fails(x))) / (1 - 2 * eta)
+    kept = true < 0.05 / (4 * d)
+    return lambda x: ~fails(x)[:, kept].any(axis=1)
+
+
+def _conjunction(features: Iterable[int], negated: Array | int) -> Rule:
+    return lambda x: And(features)(x ^ negated)
+
+
+def _conditions_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+    d, eta = whole(rng, 3, 10), fraction(rng, 0, 0.4)
+    target = _conjunction(some(rng, d, whole(rng, 1, min(d, 4))), rng.integers(0, 2, d))
+    for D in (
+        # Nine conditions outside the target seldom fail, but together err just over 0.05.
+        Distribution(_conjunction(some(rng, 10, 1), 1), 10, p=0.0058, eta=0.4),
+        Distribution(_conjunction(range(10), 0), 10, p=0.9, eta=0.4),  # the longest target
+        Distribution(target, d, p=rng.uniform(0.3, 0.7), eta=eta),
+    ):
+        for oracle in hostile_oracles(D, 1e-5, rng):
+            f = attempt(oracle, D.d, D.eta)
+            if fault := no_rule(f) or too_wrong(D, f, 0.05, f"d = {D.d} and η = {D.eta}"):
+                return fault
+    return None
+
+
+learn_conditions = by_property(
+    _learn_conditions,
+    _conditions_trial,
+    trials=8,
+    hint=[
+        "There are $2d$ possible conditions. With no noise, which example would strike one out?",
+        "A condition of the target never fails on an example whose true label is 1. Estimate "
+        "the chance of that for each condition, and undo the noise.",
+        "Each wrongly kept condition adds at most its chance to the error. Share 0.05 out.",
+    ],
+    why="Keep every condition whose chance of failing on a true 1 is 0, and none whose chance is "
+    "$0.05/(2d)$ or more. The rule then never says 1 wrongly, and by the union bound it says 0 "
+    "wrongly with probability at most 0.05. The threshold lies halfway.",
+)

@@ -1,0 +1,90 @@
+"""The exercises of notebook 08, with their solutions."""
+
+import numpy as np
+
+from lecture_support._internal.types import Array, Query
+from lecture_support.exercises._cases import fraction, table
+from lecture_support.exercises._trials import Attempt, Sealed, too_many
+from lecture_support.exercises.builders import by_property, code, number
+from lecture_support.fourier import cube
+from lecture_support.oracles import Oracle
+from lecture_support.sample import Sample
+
+
+def _corrected_values(h: Query, x: Array, y: Array, eta: float) -> Array:
+    return ((1 - eta) * h(x, y) - eta * h(x, 1 - y)) / (1 - 2 * eta)
+
+
+def _table_query(rng: np.random.Generator) -> Query:
+    """A random query that reads three features and the label, of a table or of one row."""
+    values = rng.random((8, 2)).round(2)
+    values[:2] = [[0, 1], [1, 0]]  # the ends of the range, where a correction is largest
+
+    def h(x: Array, y: Array) -> Array:
+        if not (np.isin(x, (0, 1)).all() and np.isin(y, (0, 1)).all()):
+            raise ValueError("h takes features and labels that are 0 or 1. To flip y, use 1 - y.")
+        return values[np.asarray(x, dtype=int)[..., :3] @ [1, 2, 4], np.asarray(y, dtype=int)]
+
+    return h
+
+
+corrected_values = code(
+    _corrected_values,
+    lambda rng: {"h": _table_query(rng), **table(rng, 6), "eta": fraction(rng, 0.05, 0.45)},
+    hint="Call `h` twice: on the labels `y`, and on `1 - y`.",
+    why="Some of these values leave [0, 1], and must: that is what cancels the bias.",
+    mistakes={
+        lambda h, x, y, eta: np.clip(
+            _corrected_values(h, x, y, eta), 0, 1
+        ): "Clipping brings the bias back.",
+        lambda h, x, y, eta: (h(x, y) - eta) / (1 - 2 * eta): (
+            "That holds only for a 0/1 query on its NOISY rows."
+        ),
+    },
+)
+
+
+noisy_tolerance = number(
+    0.05 * (1 - 2 * 0.4),
+    hint="The correction divides the error by 1 - 2η.",
+    why="τ(1 - 2η) = 0.01. Five times the precision takes 25 times the examples.",
+    mistakes={0.03: "The factor is 1 - 2η, not 1 - η.", 0.25: "It must be finer, not coarser."},
+)
+
+
+def _two_rates(oracle: Oracle, h: Query, up: float, down: float) -> float:
+    def numerator(x: Array, y: Array) -> Array:  # in [-1, 1]
+        to_other, from_other = np.where(y == 1, down, up), np.where(y == 1, up, down)
+        return (1 - from_other) * h(x, y) - to_other * h(x, 1 - y)
+
+    return (2 * oracle.ask(lambda x, y: (numerator(x, y) + 1) / 2) - 1) / (1 - up - down)
+
+
+def _rates_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+    # Each input has 20 rows, of which exactly so many are flipped: for a true 0, and a true 1.
+    for flips in np.array([(0, 9), (9, 0), (9, 9), rng.integers(0, 10, 2)]):
+        h, labels, (up, down) = _table_query(rng), rng.permutation(8) % 2, (flips / 20).tolist()
+        noisy = labels[:, None] ^ (np.arange(20) < flips[labels, None])
+        oracle = Sealed(Sample(cube(3).repeat(20, axis=0), noisy.ravel()), rng)
+        found, truth = attempt(oracle, h, up, down), np.mean(h(cube(3), labels))
+        if not abs(found - truth) < 1e-6:
+            return f"With up = {up} and down = {down} it gives {found:.4f}, for a true {truth:.4f}."
+        if fault := too_many(oracle, 1):
+            return fault
+    return None
+
+
+two_rates = by_property(
+    _two_rates,
+    _rates_trial,
+    trials=10,
+    hint=[
+        "Fix $x$. Record $u_0$ on seeing the label 0, and $u_1$ on seeing 1. Write down the two "
+        "equations that make this right on average.",
+        "Solve them. Both solutions have $1 - \\text{up} - \\text{down}$ as their denominator.",
+        "The numerator lies in $[-1, 1]$. Move it into $[0, 1]$ to ask, and move the answer back.",
+    ],
+    why="We need $(1 - \\text{up})u_0 + \\text{up} \\cdot u_1 = h(x, 0)$ and "
+    "$\\text{down} \\cdot u_0 + (1 - \\text{down})u_1 = h(x, 1)$. The code is their solution. "
+    "With equal rates it is the lemma of this notebook.",
+)

@@ -43,7 +43,7 @@ class Sealed(Oracle):
         self._error = error
 
     def answer(self, query: Callable[[Array, Array], Any]) -> Array:
-        values = np.asarray(query(self._x.copy(), self._y.copy()), dtype=float)
+        values = np.asarray(query(self._x.astype(np.int64), self._y.astype(np.int64)), dtype=float)
         if values.ndim not in (1, 2) or len(values) != len(self._y):
             raise ValueError("A query must give one value, or one row of values, for each example.")
         if not np.all((values > -1e-9) & (values < 1 + 1e-9)):

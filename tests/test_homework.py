@@ -9,9 +9,12 @@ import subprocess
 import sys
 
 import nbformat
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from lecture_support import Distribution, Sample
+from lecture_support.concepts import Or
 from tests import browser as lab
 from tests import hand_ins
 from tests.helpers import ROOT
@@ -23,10 +26,15 @@ def source(name):
     return nbformat.read(ROOT / "homework" / "source" / name / f"{name}.ipynb", 4)
 
 
-def failed_tests(name, seed, folder, old="", new="", only=""):
-    """The source notebook's tests that fail, after an edit to its model answers."""
+def load_marking():
     spec = importlib.util.spec_from_file_location("marking", ROOT / "homework" / "marking.py")
     spec.loader.exec_module(marking := importlib.util.module_from_spec(spec))
+    return marking
+
+
+def failed_tests(name, seed, folder, old="", new="", only=""):
+    """The source notebook's tests that fail, after an edit to its model answers."""
+    marking = load_marking()
     marking.SEED = folder / "seed.txt"
     marking.SEED.write_text(str(seed), encoding="utf-8")
     names, failed = {}, set()
@@ -43,6 +51,23 @@ def failed_tests(name, seed, folder, old="", new="", only=""):
                 except (AssertionError, ValueError, StopIteration):
                     failed.add(key)
     return failed
+
+
+def test_the_hostile_oracles_err_by_the_whole_tolerance_and_no_more():
+    D, tau, truths = Distribution(Or([0]), 2), 0.01, np.linspace(0, 1, 1001)
+    high, low, either, rounding = (
+        oracle.ask(lambda x, y: np.tile(truths, (len(y), 1))) - truths
+        for oracle in load_marking().stats_of(D, tau, np.random.default_rng(0))
+    )
+    assert high == pytest.approx(tau) and low == pytest.approx(-tau)
+    assert abs(either) == pytest.approx(tau) and either.min() < 0 < either.max()
+    assert abs(rounding).max() == pytest.approx(tau)
+    assert (truths + rounding) % (2 * tau) == pytest.approx(tau)
+
+
+def test_a_query_in_a_hidden_test_can_add_up_a_long_row():
+    S = Sample(np.ones((2, 300)), [0, 1])
+    assert load_marking().empirical(S).ask(lambda x, y: x @ S.x[0] == 300) == 1
 
 
 @SETS

@@ -4,20 +4,29 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - ipykernel>=6.29
+  - ipython>=8.18
   - ipywidgets>=8.1
+  - jupyter_core>=5.7
   - jupyterlab>=4.6
   - matplotlib-base>=3.10.7
+  - nbclient>=0.10
+  - nbformat>=5.10
   - nbval>=0.11
   - numpy>=2
   - pandas>=2.2
+  - pillow>=10
   - scikit-learn>=1.6
   - scipy>=1.13
+  - traitlets>=5.14
   - hatchling
+  - jupyter_client
   - playwright-python
   - psutil
   - pytest>=8
   - pytest-xdist
   - pyyaml
+  - tornado
   - pip
   - pip:
       - -e .[deck]

@@ -1,3 +1,4 @@
+import ast
 import os
 import re
 import runpy
@@ -9,8 +10,10 @@ from types import SimpleNamespace
 
 import pytest
 import yaml
+from IPython.core.inputtransformer2 import TransformerManager
 from traitlets.config import Config
 
+from tests.driver import code_cells
 from tests.helpers import EVERY_NOTEBOOK, ROOT
 from tools import refresh
 
@@ -24,6 +27,45 @@ def test_the_conda_environment_is_in_step_with_pyproject():
     assert by_pip == {"pip": ["-e .[deck]"]}
     found = {re.sub("-base|-python", "", package) for package in packages}
     assert found == {*wanted, "python" + project["requires-python"]}
+
+
+def imported_by(path):
+    if path.suffix == ".ipynb":
+        sources = map(TransformerManager().transform_cell, code_cells(path))
+    else:
+        sources = [path.read_text(encoding="utf-8")]
+    for node in (node for source in sources for node in ast.walk(ast.parse(source))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module.split(".")[0]
+
+
+@pytest.mark.parametrize(
+    ("files", "extras"),
+    [
+        ("lecture_support/**/*.py", []),
+        ("notebooks/*.ipynb", []),
+        ("homework/*.py", []),
+        ("homework/source/*/*.ipynb", []),
+        ("tools/**/*.py", ["book", "homework"]),
+        ("benchmarks/*.py", ["test", "homework"]),
+        ("tests/*.py", ["test", "homework"]),
+    ],
+)
+def test_every_third_party_import_is_declared(files, extras):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    lines = sum((project["optional-dependencies"][e] for e in extras), project["dependencies"])
+    declared = {re.match(r"[\w-]+", line)[0] for line in lines}
+    own = {"benchmarks", "course", "lecture_support", "marking", "tests", "tools"}
+    packages = {"PIL": "pillow", "sklearn": "scikit-learn", "yaml": "pyyaml"}
+    imported = {name for path in ROOT.glob(files) for name in imported_by(path)}
+    outside = imported - own - sys.stdlib_module_names
+    assert imported and not {packages.get(name, name.lower()) for name in outside} - declared
+
+
+def test_the_launcher_needs_only_the_standard_library():
+    assert set(imported_by(ROOT / "course.py")) <= sys.stdlib_module_names
 
 
 def test_the_wheel_carries_the_notebooks_and_works_outside_the_checkout(tmp_path):

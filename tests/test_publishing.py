@@ -1,5 +1,6 @@
 """The book as a reader meets it, with no network; the PDFs; and an instructor's own edits."""
 
+import inspect
 import io
 import os
 import re
@@ -24,6 +25,7 @@ from lecture_support import figures
 from lecture_support.cli import copies
 from tests.driver import code_cells
 from tests.helpers import NOTEBOOKS, documented_notebook
+from tests.test_interface import MODULES
 from tools import export, handouts, pages, running
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser, pytest.mark.xdist_group("publishing")]
@@ -192,6 +194,34 @@ def test_search_works_from_a_folder_and_from_a_host(browser, book):
                 page.wait_for_url("**/09_parity.html*")
                 typeset(page)
                 expect(page.locator("mjx-container").first).to_be_visible()
+
+
+def test_the_reference_holds_every_public_function_and_class(browser, tmp_path, capsys):
+    chapter = new_notebook(cells=[new_markdown_cell("# Statistical queries")])
+    export.export({tmp_path / NOTEBOOKS[1].name: chapter}, site := tmp_path / "site")
+    assert capsys.readouterr().err == "", "Sphinx cannot read a docstring"
+    wanted = {
+        f"{module.__name__}.{name}"
+        for module in MODULES
+        for name in module.__all__
+        if inspect.isfunction(thing := getattr(module, name)) or inspect.isclass(thing)
+    }
+    with reader(browser, "phone") as page:
+        page.goto((site / "index.html").as_uri())
+        page.locator("article").get_by_role("link", name="API reference").click()
+        page.wait_for_url("**/reference/index.html")
+        found = set()
+        for link in page.eval_on_selector_all(".toctree-wrapper a", "all => all.map(a => a.href)"):
+            page.goto(link)
+            found |= set(page.eval_on_selector_all("dt.sig", "all => all.map(dt => dt.id)"))
+            assert page.evaluate("document.documentElement.scrollWidth") <= SIZES["phone"][0]
+        assert wanted - found == {"lecture_support.cli.main"}
+        page.goto((site / "reference/theory.html").as_uri())
+        entry = page.locator("[id='lecture_support.theory.hoeffding_rows'] + dd")
+        expect(entry.locator(".field-list")).to_contain_text("The error allowed in each answer.")
+        expect(entry.locator("pre")).to_contain_text(">>> theory.hoeffding_rows(")
+        entry.get_by_role("link", name="notebook 01").click()
+        expect(page.locator("article h1")).to_contain_text("Statistical queries")
 
 
 def task(name, *arguments, cwd):

@@ -53,7 +53,11 @@ def build(notebooks: Mapping[Path, NotebookNode], edition: pages.Edition, work: 
     source, built = work / "source", work / "html"
     for folder in (source, built / "pictures"):
         folder.mkdir(parents=True)
-    shutil.copy(BOOK / "index.md", source)
+    if edition == "web":
+        shutil.copy(BOOK / "index.md", source)
+        shutil.copytree(BOOK / "reference", source / "reference")
+    else:  # Sphinx needs contents, though they are not printed
+        (source / "index.md").write_text("# Contents\n```{toctree}\n:glob:\n*\n```", "utf-8")
     for path, notebook in notebooks.items():
         page = pages.Page(notebook, path.stem, edition)
         text = page.markdown()
@@ -79,12 +83,20 @@ def _copy_linked_files(text: str, folder: Path, source: Path) -> None:
 
 
 def deliver(made: Path, folder: Path, record: str) -> None:
-    """Copy the files in. Of those already there, remove only what an earlier run left over."""
+    """Copy the files in. Replace or remove only those that an earlier run wrote."""
     files = {file.relative_to(made).as_posix(): file for file in made.rglob("*") if file.is_file()}
     earlier = []
     with suppress(OSError, ValueError):
         earlier = json.loads((folder / record).read_bytes())
+    if others := [n for n in sorted(files) if n not in earlier and os.path.lexists(folder / n)]:
+        sys.exit(
+            f"{folder / others[0]} would be replaced, and the course did not write it. "
+            "Nothing was written. Move that file away, or name another folder."
+        )
     try:
+        folder.mkdir(parents=True, exist_ok=True)
+        # The record comes first, so that a run that stops halfway can be repeated.
+        write_whole(folder / record, json.dumps(sorted({*earlier, *files})).encode())
         for name, file in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             write_whole(folder / name, file.read_bytes())

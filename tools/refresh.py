@@ -34,7 +34,7 @@ def refresh(path: Path) -> None:
             sys.exit(f"{path.name} was not saved, because a cell warned:\n{warned[0]}")
     if path.read_bytes() != before:
         sys.exit(f"{path.name} was not saved, because it was edited while it ran.")
-    write_whole(path, f"{nbformat.writes(notebook)}\n".encode())
+    write_whole(path.resolve(), f"{nbformat.writes(notebook)}\n".encode())  # a link stays a link
     print(f"Saved {path.name}", flush=True)
 
 

@@ -1,6 +1,7 @@
 """Sphinx's settings. The tag `web` makes the book, and any other the pages that are printed."""
 
 import os
+import re
 from html import escape
 from importlib.resources import files
 from operator import methodcaller
@@ -14,8 +15,10 @@ tags: Any  # Sphinx provides it
 
 project = html_title = "Overfitting and statistical queries"
 extensions = ["myst_parser", "sphinx.ext.mathjax", "sphinx.ext.githubpages"]
-source_suffix = {".md": "markdown", ".ipynb": "markdown"}  # each holds what `pages` made of it
-include_patterns = ["index.md", "*.ipynb"]
+extensions += ["sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+# Each .ipynb holds the Markdown that `pages` made of it.
+source_suffix = {".md": "markdown", ".ipynb": "markdown", ".rst": "restructuredtext"}
+include_patterns = ["index.md", "*.ipynb", "reference", "reference/*.rst"]
 smartquotes = False
 suppress_warnings = ["myst.header", "misc.highlighting_failure", "config.cache"]
 
@@ -24,6 +27,14 @@ myst_dmath_double_inline = True
 myst_heading_anchors = 6
 # As JupyterLab names a heading, so that one link works in both.
 myst_heading_slug_func = methodcaller("replace", " ", "-")
+
+# The API reference. The docstrings give the types, so the signatures leave them out.
+autodoc_default_options = {"members": True}
+autodoc_typehints = "none"
+autodoc_inherit_docstrings = add_module_names = napoleon_google_docstring = False
+napoleon_use_ivar, napoleon_use_rtype = True, False
+toc_object_entries_show_parents = "hide"
+default_role = "literal"
 
 mathjax = Path(str(files("sphinx-mathjax-offline")), "static", "mathjax")
 mathjax4_config = mathjax3_config = {
@@ -60,5 +71,25 @@ def keep_punctuation_with_formulas(_app: Any, page: Any) -> None:
             siblings[place : place + 2] = [pair, nodes.Text(after[1:])]
 
 
+def link_to_chapters(app: Any, _kind: str, _name: str, *rest: Any) -> None:
+    """Make "notebook 05" in a docstring a link, if the book has that chapter."""
+    chapters = {name[:2]: name for name in app.env.found_docs if re.match(r"\d\d_", name)}
+
+    def link(words: re.Match[str]) -> str:
+        return f":doc:`{words[0]} </{chapters[words[1]]}>`" if words[1] in chapters else words[0]
+
+    lines = rest[-1]
+    for place, line in enumerate(lines):
+        if ">>>" not in line:
+            lines[place] = re.sub(r"\b[Nn]otebooks? (\d\d)\b", link, line)
+
+
+def skip_tuple_fields(_app: Any, _kind: str, _name: str, member: Any, *_: Any) -> bool | None:
+    """A named tuple's docstring describes its fields. Their own help only numbers them."""
+    return True if str(member.__doc__).startswith("Alias for field number") else None
+
+
 def setup(app: Any) -> None:
     app.connect("doctree-read", keep_punctuation_with_formulas)
+    app.connect("autodoc-process-docstring", link_to_chapters)
+    app.connect("autodoc-skip-member", skip_tuple_fields)

@@ -4,12 +4,16 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
+from jupyterlab.labapp import LabApp
 
 from lecture_support import cli
 from lecture_support.cli import copies
 from tests.helpers import EVERY_NOTEBOOK, NOTEBOOKS
+from tools import publishing
 
 
 @pytest.fixture(autouse=True)
@@ -102,3 +106,69 @@ cli.main([".", "--no-launch"])
     assert run.stderr.startswith(b"Cannot put the notebooks") and not list(folder.iterdir())
     start(folder, ".")
     assert contents(folder) == contents(NOTEBOOKS[0].parent)
+
+
+@pytest.fixture
+def opened(tmp_path, monkeypatch):
+    """Gives the file that JupyterLab is told to open."""
+    monkeypatch.chdir(tmp_path)
+    launches = []
+    monkeypatch.setattr(LabApp, "launch_instance", launches.append)
+
+    def run(*arguments):
+        cli.main(arguments)
+        root, url = (option.split("=", 1)[1] for option in launches.pop())
+        return Path(root, unquote(url.removeprefix("/lab/tree/")))
+
+    return run
+
+
+@pytest.mark.parametrize("word", ["02", "2", "02_overfitting", "02_overfitting.ipynb"])
+def test_a_number_or_a_name_opens_the_students_copy(opened, tmp_path, word):
+    assert opened(word) == tmp_path / "my-notebooks" / "02_overfitting.ipynb"
+    assert opened(word).is_file() and not (tmp_path / word).exists()
+    assert opened(word, "--new").parent.name == "new-notebooks"
+
+
+def test_a_number_leads_to_the_folder_in_use_and_to_notebooks_of_ones_own(opened, tmp_path):
+    assert opened("./2027") == tmp_path / "2027" / NOTEBOOKS[0].name
+    (mine := tmp_path / "2027" / "77_mine.ipynb").touch()
+    assert opened("09") == mine.with_name(NOTEBOOKS[9].name)
+    assert opened("77") == opened("77", "--new") == mine
+
+
+def test_a_path_opens_that_notebook_and_copies_nothing_beside_it(opened, tmp_path):
+    first = opened()
+    (tmp_path / "downloads").mkdir()
+    (mine := tmp_path / "downloads" / "my η #1.ipynb").touch()
+    assert opened("downloads/my η #1.ipynb") == mine and list(mine.parent.iterdir()) == [mine]
+    assert opened() == first
+
+
+@pytest.mark.parametrize("word", ["99", "lost.ipynb", "lost/02_overfitting.ipynb"])
+def test_a_notebook_that_does_not_exist_makes_no_folder(opened, tmp_path, word):
+    with pytest.raises(SystemExit, match="There is no notebook"):
+        opened(word)
+    assert os.listdir(tmp_path) == ["clone"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="makes a symbolic link")
+def test_a_link_to_a_notebook_on_an_absent_drive_is_kept(start, tmp_path):
+    (link := tmp_path / NOTEBOOKS[2].name).symlink_to(tmp_path / "drive" / "mine.ipynb")
+    start(tmp_path, ".")
+    assert link.is_symlink()
+
+
+def test_publishing_replaces_only_the_files_that_it_wrote(tmp_path):
+    made, site = tmp_path / "made", tmp_path / "site"
+    for page in (made / "a.html", made / "index.html", site / "index.html"):
+        page.parent.mkdir(exist_ok=True)
+        page.write_bytes(page.parent.name.encode())
+    with pytest.raises(SystemExit, match="index.html would be replaced"):
+        publishing.deliver(made, site, ".record")
+    assert [page.read_bytes() for page in site.iterdir()] == [b"site"]
+    (site / "index.html").unlink()
+    for text in (b"first", b"second"):
+        (made / "index.html").write_bytes(text)
+        publishing.deliver(made, site, ".record")
+        assert (site / "index.html").read_bytes() == text

@@ -108,6 +108,7 @@ def examples():
 @pytest.mark.parametrize("example", [e for e in examples() if e.examples], ids=lambda e: e.name)
 def test_the_example_prints_what_it_shows(example, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))  # where the last folder is noted
     example.globs = {"__name__": "__main__", "np": np, "theory": theory}
     for module in (lecture_support, concepts, oracles, learners, experiments):
         example.globs |= {name: getattr(module, name) for name in module.__all__}

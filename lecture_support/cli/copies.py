@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -52,9 +53,9 @@ def remember(folder: Path) -> None:
 
 
 def fill(folder: Path) -> int:
-    """Copy in the notebooks that the folder lacks, and count them."""
+    """Copy in the notebooks that the folder lacks, and count them. A dead link is kept too."""
     folder.mkdir(parents=True, exist_ok=True)
-    missing = [path for path in released_notebooks() if not (folder / path.name).exists()]
+    missing = [path for path in released_notebooks() if not os.path.lexists(folder / path.name)]
     for path in missing:
         write_whole(folder / path.name, path.read_bytes())
     return len(missing)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import expit, ndtr, ndtri
 
 from lecture_support._internal import checks
+from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array
 from lecture_support.theory import attack, binomial
 
@@ -19,10 +20,35 @@ class GaussianRecipe(NamedTuple):
     m: int
 
 
+@checked(k=checks.count(1, 10**15), tau=checks.between(1e-9, 1), delta=checks.chance)
 def gaussian_recipe(k: int, tau: float, delta: float) -> GaussianRecipe:
-    """Noise and rows that keep k adaptive answers within tau, with probability 1 - delta."""
-    k, delta = checks.whole("k", k, 1, 10**15), checks.chance("delta", delta)
-    tau = checks.real("tau", checks.tolerance("tau", tau), 1e-9, 1)
+    """The noise and the rows that keep k adaptive answers accurate. See notebook 14.
+
+    On m rows, `Gaussian(Empirical(S), sigma)` answers all k queries to within tau of their true
+    means, with probability at least 1 - delta, however each query depends on earlier answers.
+
+    Parameters
+    ----------
+    k : int
+        The number of queries.
+    tau : float
+        The error allowed in each answer.
+    delta : float
+        The chance of failure that is allowed, strictly between 0 and 1.
+
+    Returns
+    -------
+    sigma : float
+        The standard deviation of the noise on each answer.
+    m : int
+        A number of rows that is enough.
+
+    Examples
+    --------
+    >>> sigma, m = theory.gaussian_recipe(k=1000, tau=0.1, delta=0.05)
+    >>> round(sigma, 4), round(m, -3)
+    (0.011, 93000)
+    """
     # Every pair on this grid gives a true guarantee: the noise's share of tau, and the proof's λ.
     share, lam = np.linspace(0, 1, 401)[1:-1, None], expit(np.linspace(-2, 14, 161))
     sigma = share * tau / -ndtri(delta / (4 * k))

@@ -5,6 +5,7 @@ docs/mathematics.md has the derivations.
 """
 
 import math
+from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,11 +13,13 @@ import numpy as np
 from scipy.special import gammaln, ndtr, ndtri
 
 from lecture_support._internal import checks
+from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array
 from lecture_support.theory import binomial
 
 LIMIT_KEPT = float(ndtr(-2))  # Pr[i ∈ P] as m grows: the threshold is two deviations up
 SLOPE = math.exp(-2) / math.sqrt(2 * math.pi * LIMIT_KEPT)  # E acc_S → Φ(SLOPE·√(d/m))
+FEATURES, ROWS = checks.count(1, 10**9), checks.count(1, 10**10)  # beyond these, sums are too long
 
 
 class Kept(NamedTuple):
@@ -46,9 +49,27 @@ def kept(m: int, *, p: float = 0.5, sigma: float = 0.0, width: float = 0.0) -> K
     return Kept(min(s, 1.0), min(1.0, float(joint @ counts) / (m * s)) if s > 0 else 0.5)
 
 
+@checked(m=ROWS)
 def keep_probability(m: int) -> float:
-    """Pr[i ∈ P] for a feature that is pure noise."""
-    return kept(checks.whole("m", m, 1, 10**10)).chance
+    """The chance that Algorithm 1 keeps a feature that is pure noise. See notebook 03.
+
+    Parameters
+    ----------
+    m : int
+        The number of rows in the sample.
+
+    Returns
+    -------
+    float
+        The chance that the feature agrees with the label on a share 1/2 + 1/√m of the rows, or
+        more. It tends to 0.0228 as m grows.
+
+    Examples
+    --------
+    >>> round(theory.keep_probability(100), 4)
+    0.0284
+    """
+    return kept(m).chance
 
 
 def vote_wins(voters: Array, q: float, lead: int = 0) -> Array:
@@ -80,29 +101,70 @@ def accuracies(
     return accuracy(real.agreement, junk.agreement), accuracy(1 - eta, 0.5)
 
 
-def _checked(d: int, m: int, eta: float, sigma: float) -> tuple[float, float]:
-    d, m = checks.whole("d", d, 1, 10**9), checks.whole("m", m, 1, 10**10)
-    return accuracies(d, m, checks.noise_rate("eta", eta), checks.noise_scale("sigma", sigma))
-
-
+@checked(d=FEATURES, m=ROWS, eta=checks.noise_rate, sigma=checks.noise_scale)
 def expected_accuracy(d: int, m: int, *, eta: float = 0.5, sigma: float = 0.0) -> float:
-    """E acc_S of Algorithm 1, with normal noise of size sigma on each answer."""
-    return _checked(d, m, eta, sigma)[0]
+    """The mean accuracy of Algorithm 1's vote on its own sample. See notebook 02.
+
+    Parameters
+    ----------
+    d : int
+        The number of features, each a fair bit.
+    m : int
+        The number of rows in the sample.
+    eta : float
+        The label is feature 0, flipped with this probability. At 0.5 it is a coin flip.
+    sigma : float
+        The standard deviation of normal noise on each answer.
+
+    Returns
+    -------
+    float
+        The exact mean of acc_S, over all samples.
+
+    Examples
+    --------
+    >>> round(theory.expected_accuracy(d=4000, m=100), 3)
+    0.993
+    >>> round(theory.expected_accuracy(d=4000, m=100, sigma=0.5), 3)
+    0.648
+    """
+    return accuracies(d, m, eta, sigma)[0]
 
 
+@checked(d=FEATURES, m=ROWS, eta=checks.noise_rate, sigma=checks.noise_scale)
 def expected_true_accuracy(d: int, m: int, *, eta: float = 0.5, sigma: float = 0.0) -> float:
-    """E acc_D of the same runs."""
-    return _checked(d, m, eta, sigma)[1]
+    """The mean accuracy of Algorithm 1's vote on new examples. See notebook 02.
+
+    Parameters
+    ----------
+    d : int
+        The number of features, each a fair bit.
+    m : int
+        The number of rows in the sample.
+    eta : float
+        The label is feature 0, flipped with this probability. At 0.5 it is a coin flip.
+    sigma : float
+        The standard deviation of normal noise on each answer.
+
+    Returns
+    -------
+    float
+        The exact mean of acc_D, over all samples.
+
+    Examples
+    --------
+    >>> theory.expected_true_accuracy(d=4000, m=100)
+    0.5
+    >>> round(theory.expected_true_accuracy(d=20, m=100, eta=0.1), 3)
+    0.815
+    """
+    return accuracies(d, m, eta, sigma)[1]
 
 
 @lru_cache(maxsize=64)
 def features_for(accuracy: float, m: int) -> int:
     """The least d at which E acc_S reaches the given accuracy, for m ≥ 4."""
-    low, high = 0, 1000 * m
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if accuracies(middle, m)[0] >= accuracy else (middle, high)
-    return high
+    return bisect_left(range(1000 * m), accuracy, lo=1, key=lambda d: accuracies(d, m)[0])
 
 
 def ratio_for(accuracy: float) -> float:

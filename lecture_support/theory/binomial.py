@@ -1,7 +1,5 @@
 """The binomial distribution, kept to the counts that carry any weight."""
 
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainc, gammaln, xlog1py, xlogy
@@ -11,7 +9,7 @@ from lecture_support._internal.types import Array
 
 def distribution(n: int, p: float) -> tuple[Array, Array]:
     """Counts and their chances. Those left out weigh less than 1e-14 together."""
-    reach = 8 * math.sqrt(n * p * (1 - p)) + 24  # by Bernstein's inequality
+    reach = 8 * np.sqrt(n * p * (1 - p)) + 24  # by Bernstein's inequality
     k = np.arange(max(0, int(n * p - reach)), min(n, int(n * p + reach) + 1) + 1)
     logs = xlogy(k, p) + xlog1py(n - k, -p) - gammaln(k + 1) - gammaln(n - k + 1)
     weights = np.exp(logs - logs.max())

@@ -6,19 +6,62 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_support._internal import checks
+from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array
 from lecture_support.theory import binomial
 
 
+@checked(d=checks.count(), m=checks.count(), delta=checks.chance)
 def hoeffding_error(d: int, m: int, delta: float) -> float:
-    """With probability 1 - delta, d fixed queries on m rows all err by less than this."""
-    d, m = checks.whole("d", d), checks.whole("m", m)
-    return math.sqrt(math.log(2 * d / checks.chance("delta", delta)) / (2 * m))
+    """Hoeffding's bound on the largest error of d fixed queries. See notebook 01.
+
+    Parameters
+    ----------
+    d : int
+        The number of queries, all chosen before the sample is drawn.
+    m : int
+        The number of rows in the sample.
+    delta : float
+        The chance of failure that is allowed, strictly between 0 and 1.
+
+    Returns
+    -------
+    float
+        √(ln(2d/delta) / (2m)). With probability at least 1 - delta, every query's mean on the
+        sample is this close to its true mean.
+
+    Examples
+    --------
+    >>> round(theory.hoeffding_error(d=1000, m=100, delta=0.05), 3)
+    0.23
+    """
+    return math.sqrt(math.log(2 * d / delta) / (2 * m))
 
 
+@checked(d=checks.count(), tau=checks.tolerance, delta=checks.chance)
 def hoeffding_rows(d: int, tau: float, delta: float) -> int:
-    """Rows enough to answer d fixed queries to within tau, with probability 1 - delta."""
-    return math.ceil((hoeffding_error(d, 1, delta) / checks.tolerance("tau", tau)) ** 2)
+    """The rows that are enough to answer d fixed queries to within tau. See notebook 01.
+
+    Parameters
+    ----------
+    d : int
+        The number of queries, all chosen before the sample is drawn.
+    tau : float
+        The error allowed in each answer.
+    delta : float
+        The chance of failure that is allowed, strictly between 0 and 1.
+
+    Returns
+    -------
+    int
+        ln(2d/delta) / (2 tau²), rounded up.
+
+    Examples
+    --------
+    >>> theory.hoeffding_rows(d=1000, tau=0.1, delta=0.05)
+    530
+    """
+    return math.ceil((hoeffding_error(d, 1, delta) / tau) ** 2)
 
 
 def largest_error(ds: ArrayLike, m: int, delta: float) -> tuple[Array, Array]:

@@ -1,6 +1,5 @@
 """Reusing a holdout whose labels are coin flips."""
 
-import numpy as np
 from scipy.special import ndtr
 
 from lecture_support.theory import attack, binomial
@@ -17,4 +16,4 @@ def boosting_loss(k: int, m: int) -> float:
 def holdout_use(m: int, threshold: float, sigma: float) -> float:
     """The chance that Gaussian Thresholdout spends budget on one fixed query with mean ½."""
     counts, chances = binomial.distribution(2 * m, 0.5)
-    return float(chances @ ndtr((np.abs(counts - m) / m - threshold) / sigma))
+    return float(chances @ ndtr((abs(counts - m) / m - threshold) / sigma))

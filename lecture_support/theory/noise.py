@@ -4,8 +4,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from lecture_support._internal.types import Array
-from lecture_support.theory import binomial
-from lecture_support.theory.fixed import hoeffding_rows
+from lecture_support.theory import binomial, fixed
 
 
 def vetoes(k: int, p: float, eta: float) -> tuple[float, float]:
@@ -26,7 +25,7 @@ def elimination_success(d: int, k: int, p: float, m: int, eta: float) -> float:
 
 def or_rows_bound(d: int, epsilon: float, eta: float, delta: float) -> int:
     """Rows enough to put every corrected p_i on the right side of the cut."""
-    return hoeffding_rows(d, (1 - 2 * eta) * cut(d, epsilon), delta)
+    return fixed.hoeffding_rows(d, (1 - 2 * eta) * cut(d, epsilon), delta)
 
 
 def or_rows_normal(d: int, k: int, p: float, epsilon: float, eta: Array, delta: float) -> Array:

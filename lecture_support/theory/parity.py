@@ -5,17 +5,43 @@ import math
 import numpy as np
 
 from lecture_support._internal import checks
+from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array
 from lecture_support.theory import binomial
 
 
-def query_cap(tau: float, *, gamma: float = 0.0, eta: float = 0.0) -> float:
-    """One query in [0, 1] rules out no more than this many concepts of correlation ≤ gamma.
+def _below_half(name: str, eta: float) -> float:
+    return checks.correctable("Learning a parity", eta)
 
-    It is infinite where the argument says nothing.
+
+@checked(tau=checks.tolerance, gamma=checks.between(0, 1), eta=checks.noise_rate)
+def query_cap(tau: float, *, gamma: float = 0.0, eta: float = 0.0) -> float:
+    """A bound on the number of concepts that one query in [0, 1] rules out. See notebook 09.
+
+    Parameters
+    ----------
+    tau : float
+        The tolerance of the oracle.
+    gamma : float
+        The largest correlation between two of the concepts, as in notebook 10. For parities it is
+        0.
+    eta : float
+        The chance that a label is flipped.
+
+    Returns
+    -------
+    float
+        The bound, which is 1/(4 tau²) for parities with no noise. It is infinite where gamma is so
+        large that the argument says nothing.
+
+    Examples
+    --------
+    >>> round(theory.query_cap(tau=0.1), 6)
+    25.0
+    >>> theory.query_cap(tau=0.1, gamma=0.5)
+    inf
     """
-    tau, gamma = checks.tolerance("tau", tau), checks.real("gamma", gamma, 0, 1)
-    signal = (1 - 2 * checks.noise_rate("eta", eta)) ** 2
+    signal = (1 - 2 * eta) ** 2
     room = 4 * tau**2 - gamma * signal
     return (1 - gamma) * signal / room if room > checks.ROUNDING * tau**2 else math.inf
 
@@ -28,9 +54,30 @@ def vote_correlation(voters: Array, gamma: float) -> Array:
     return 2 * (p * ones_win + (1 - p) * zeros_win) - 1
 
 
+@checked(d=checks.count(1, 10**6), m=checks.count())
 def full_rank_probability(d: int, m: int) -> float:
-    """The chance that m rows of d fair bits have rank d, modulo 2."""
-    d, m = checks.whole("d", d, 1, 10**6), checks.whole("m", m)
+    """The chance that m rows of d fair bits have rank d, modulo 2. See notebook 12.
+
+    Parameters
+    ----------
+    d : int
+        The number of features.
+    m : int
+        The number of rows in the sample.
+
+    Returns
+    -------
+    float
+        The chance that m examples with no noise leave only one parity, so that Gaussian elimination
+        finds it.
+
+    Examples
+    --------
+    >>> theory.full_rank_probability(d=2, m=2)
+    0.375
+    >>> round(theory.full_rank_probability(d=20, m=27), 3)
+    0.992
+    """
     return 0.0 if m < d else float(np.prod(1 - 0.5 ** np.arange(m - d + 1, m + 1)))
 
 
@@ -50,20 +97,40 @@ def elimination_outcomes(d: int, m: int, eta: float) -> dict[str, float]:
     return {"right": right, "wrong": wrong, "too few": too_few, "inconsistent": rest}
 
 
+@checked(d=checks.count(1, 1000), eta=_below_half, blocks=checks.count(), delta=checks.chance)
 def parity_examples(d: int, eta: float, *, blocks: int = 1, delta: float = 0.01) -> int:
-    """Examples for learning a noisy parity, but for a chance of delta.
+    """The number of examples for learning a parity from noisy labels. See notebook 12.
 
-    With one block this is a bound for brute force. With more it is an estimate for BKW, which
-    treats the sums that reach the vote as if they were independent.
+    Parameters
+    ----------
+    d : int
+        The number of features.
+    eta : float
+        The chance that a label is flipped, below 0.5.
+    blocks : int
+        The number of blocks into which BKW cuts the features, at most d. One is brute force.
+    delta : float
+        The chance of failure that is allowed, strictly between 0 and 1.
+
+    Returns
+    -------
+    int
+        With one block, a bound for brute force. With more, an estimate for BKW, which treats the
+        sums that reach the vote as if they were independent.
+
+    Examples
+    --------
+    >>> theory.parity_examples(d=20, eta=0.1)
+    231
+    >>> theory.parity_examples(d=20, eta=0.1, blocks=2)
+    1250
     """
-    d, eta = checks.whole("d", d, 1, 1000), checks.correctable("Learning a parity")("eta", eta)
-    blocks = checks.whole("blocks", blocks, 1, d)
-    width = math.ceil(d / blocks)
+    width = math.ceil(d / checks.whole("blocks", blocks, 1, d))  # its limit depends on d
     rounds = math.ceil(d / width) - 1
     signal = (1 - 2 * eta) ** (2 * 2**rounds)
     if signal < 1e-300:
         raise ValueError(f"With {blocks} blocks no signal is left to vote on. Use fewer blocks.")
-    votes = 8 * math.log(2**width / checks.chance("delta", delta)) / signal
+    votes = 8 * math.log(2**width / delta) / signal
     return rounds * 2**width + math.ceil(votes)
 
 

@@ -1,15 +1,14 @@
 """How often two runs of randomised rounding differ, when every true mean is one half."""
 
-import math
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from lecture_support._internal import checks
+from lecture_support._internal.checks import checked
 from lecture_support._internal.types import Array
-from lecture_support.theory import attack, binomial
-from lecture_support.theory.fixed import hoeffding_rows
+from lecture_support.theory import attack, binomial, fixed
 
 
 class Recipe(NamedTuple):
@@ -17,23 +16,67 @@ class Recipe(NamedTuple):
     m: int
 
 
+@checked(tau=checks.tolerance, rho=checks.chance, delta=checks.chance)
 def replicable_recipe(tau: float, rho: float, delta: float) -> Recipe:
-    """A width and a sample size for one query: replicable but for rho, within tau but for delta."""
-    tau, rho = checks.tolerance("tau", tau), checks.chance("rho", rho)
-    delta = checks.chance("delta", delta)
+    """The grid and the rows that make one query replicable and accurate. See notebook 05.
+
+    Parameters
+    ----------
+    tau : float
+        The error allowed in the answer.
+    rho : float
+        The chance allowed that two runs give different answers. It must exceed 2·delta.
+    delta : float
+        The chance allowed that an answer is off by more than tau.
+
+    Returns
+    -------
+    width : float
+        The width of the grid, for `Replicable`.
+    m : int
+        A number of rows that is enough for each run.
+
+    Examples
+    --------
+    >>> width, m = theory.replicable_recipe(tau=0.1, rho=0.2, delta=0.05)
+    >>> round(width, 3), m
+    (0.182, 22318)
+    """
     if rho <= 2 * delta:
         raise ValueError(
             f"rho must exceed 2·delta, got rho = {rho} and delta = {delta}: each of the two runs "
             "may draw a bad sample with probability delta, which already uses up all of rho."
         )
     scale = tau / (rho + 1 - 2 * delta)
-    return Recipe(2 * scale, hoeffding_rows(1, scale * (rho - 2 * delta), delta))
+    return Recipe(2 * scale, fixed.hoeffding_rows(1, scale * (rho - 2 * delta), delta))
 
 
+@checked(m=attack.ROWS, width=checks.grid_width, d=checks.count())
 def disagreement(m: int, width: float, *, d: int = 1) -> float:
-    """The chance that two runs differ on any of d independent queries."""
-    one = _one_query(checks.whole("m", m, 1, 10**10), checks.grid_width("width", width))
-    return 1 - (1 - one) ** checks.whole("d", d)
+    """The chance that two runs of `Replicable` give different answers. See notebook 05.
+
+    Parameters
+    ----------
+    m : int
+        The number of rows in each run's sample.
+    width : float
+        The width of the grid that the runs share.
+    d : int
+        The number of queries. They are independent, and each is a fair coin.
+
+    Returns
+    -------
+    float
+        The exact chance that the runs differ on at least one query.
+
+    Examples
+    --------
+    >>> round(theory.disagreement(m=1000, width=0.1), 3)
+    0.178
+    >>> round(theory.disagreement(m=1000, width=0.1, d=10), 3)
+    0.86
+    """
+    return 1 - (1 - _one_query(m, width)) ** d
 
 
 @lru_cache(maxsize=1024)
@@ -65,7 +108,7 @@ def _one_feature(m: int, width: float) -> float:
 
 def rows_to_agree(d: int, width: float, rho: float) -> float:
     """The m at which d queries replicate but for rho, taking E|A - A′| as 1/√(πm)."""
-    return 1 / (math.pi * (width * (1 - (1 - rho) ** (1 / d))) ** 2)
+    return 1 / (np.pi * (width * (1 - (1 - rho) ** (1 / d))) ** 2)
 
 
 def disagreement_bound(ms: Array, width: float, d: int) -> Array:

@@ -6,7 +6,16 @@ import numpy as np
 from numpy.testing import assert_allclose
 from scipy import stats
 
+from lecture_support.ui import marks
+
 CLAIMS = re.compile(r"\((exact|bound|asymptotic|rate of growth)\)$")
+
+
+def words_on(picture):
+    canvas = picture._canvas
+    texts = [text.get_text() for ax in canvas.figure.axes for text in ax.texts]
+    lines = [line.text for line in canvas.lettering.lines]
+    return "\n".join([canvas.headline, *marks.labels(canvas.figure.axes), *texts, *lines])
 
 
 class Drawn:

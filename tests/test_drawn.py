@@ -16,11 +16,13 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from lecture_support import figures
+from lecture_support.experiments import Bout
 from lecture_support.fourier import cube
 from lecture_support.theory import gaussian_recipe
+from lecture_support.ui import live
 from tests import reference as ref
 from tests.drawn import Drawn
-from tests.driver import course_pictures, results_of, screen
+from tests.driver import check_layout, course_pictures, results_of, screen
 from tests.helpers import NOTEBOOKS, true_mean
 
 LIMIT_KEPT = stats.norm.sf(2)
@@ -784,6 +786,34 @@ def attacks_and_defences(g, r, d, m, eta):
     assert_allclose(g[1, "mean loss (simulated)"][1], means.loss["weighted"], atol=1e-12)
     assert len(g[0, "exhausted"][0]) == (means.exhausted > 0).sum()
     assert abs(means.gap["Algorithm 1", "plain"] - ref.gap(d, m, eta)) < 0.05
+    best = means.gap.groupby("defence").max().dropna()
+    said = dict(re.findall(r"(\w+) ([+-]\d\.\d\d)", g.headline))
+    assert {name: float(gap) for name, gap in said.items()} == pytest.approx(dict(best), abs=0.0051)
+
+
+def test_the_arena_names_the_best_attack_and_tells_failed_from_exhausted():
+    gaps = {
+        "open": [0.1, 0.4, 0.2],
+        "brittle": ["failed", 0.3, "failed"],
+        "broken": ["failed"] * 3,
+        "spent": ["exhausted"] * 3,
+        "both": ["exhausted", "failed", "exhausted"],
+    }
+    bouts = [
+        Bout(attack, defence, gap, 1, 1, False, 0.5, 0.0)
+        if isinstance(gap, float)
+        else Bout(attack, defence, np.nan, 1, 1, gap == "exhausted", np.nan, np.nan)
+        for defence, row in gaps.items()
+        for attack, gap in zip("abc", row, strict=True)
+    ]
+    with screen():
+        picture = live(figures.attacks_and_defences)(lambda: dict(bouts=bouts))
+    g = Drawn(picture)
+    g.says("open +0.40, brittle +0.30, broken failed, spent exhausted, both exhausted or failed")
+    g.says("6 of 15 bouts failed")
+    assert sorted(g[0, "failed"][0].round()) == [1, 1, 2, 2, 2, 4]
+    assert sorted(g[0, "exhausted"][0].round()) == [3, 3, 3, 4, 4]
+    check_layout(picture)
 
 
 def test_every_demonstration_has_a_check():

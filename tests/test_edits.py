@@ -5,12 +5,12 @@ import re
 import pytest
 
 from lecture_support import figures
-from lecture_support.ui import marks
 from tests import test_drawn
-from tests.drawn import Drawn
-from tests.driver import check_layout, code_cells, drag, results_of, run_cells, screen
+from tests.drawn import Drawn, words_on
+from tests.driver import check_layout, code_cells, results_of, run_cells, screen
 from tests.helpers import NOTEBOOKS
 
+OR = "Or([0, 1, 2]), d, p=0.2"  # notebook 06's running example
 # For each notebook and picture: a text in the cells, its replacement, and a pattern for the words
 # that must then be on the picture, or in the message.
 EDITS = {
@@ -137,32 +137,32 @@ EDITS = {
     ],
     (6, "two_noises"): [
         (
-            "Or([0, 1, 2]), 0.2",
-            "Or([3, 4]), 0.2",
+            OR,
+            "Or([3, 4]), d, p=0.2",
             r"0\.000 under random flips, and 0\.1\d\d under chosen",
         ),
         ('"chosen flips": chosen', '"no flips": False', r"0\.000 under no flips"),
     ],
     (6, "one_flip"): [
         ("np.flatnonzero(y))[:flips]] = 0", "np.flatnonzero(1 - y))[:flips]] = 1", "out none"),
-        ("Or([0, 1, 2]), 0.2", "Or([5]), 0.5", "struck out feature 5"),
+        (OR, "Or([5]), d, p=0.5", "struck out feature 5"),
     ],
     (6, "elimination"): [
         ("[D.sample(m, rng)", "[D.sample(10 * m, rng)", r"exact chance is 0\.8%"),
-        ("Or([0, 1, 2]), 0.2", "Or([0, 1]), 0.2", r"finds Or\(\[0, 1\]\) in [2-5]\d of"),
-        ("Or([0, 1, 2]), 0.2", "(lambda x: x[:, 0] & x[:, 1]), 0.2", "is no OR"),
+        (OR, "Or([0, 1]), d, p=0.2", r"finds Or\(\[0, 1\]\) in [2-5]\d of"),
+        (OR, "(lambda x: x[:, 0] & x[:, 1]), d, p=0.2", "is no OR"),
     ],
     (6, "correction"): [
-        ("Or([0, 1, 2]), 0.2", "Or([4, 7]), 0.3", r"after correction: Or\(\[4, 7\]\)"),
-        ("0.2, 0.1", "0.2, 0.9", r"before: Or\(\[0, 1, 2\]\)"),
+        (OR, "Or([4, 7]), d, p=0.3", r"after correction: Or\(\[4, 7\]\)"),
+        ("epsilon=0.1", "epsilon=0.9", r"before: Or\(\[0, 1, 2\]\)"),
     ],
     (6, "or_recovery"): [
         (
             "learn_or(Denoised(Empirical(S), eta), d, epsilon)",
-            "lambda x: target(x)",
+            "lambda x: D.concept(x)",
             "<lambda>, for",
         ),
-        ("Or([0, 1, 2]), 0.2", "Or([0, 1]), 0.2", r"for the target Or\(\[0, 1\]\)"),
+        (OR, "Or([0, 1]), d, p=0.2", r"for the target Or\(\[0, 1\]\)"),
         ("Denoised(Empirical(S), eta)", "Empirical(S)", r"returns Or\(\[\]\).*learn_or†"),
     ],
     (7, "stat_oracle"): [
@@ -218,14 +218,14 @@ EDITS = {
         ("(inputs) == y", "(inputs)", "rules out 0 of.*add up to 0,"),
     ],
     (9, "coefficients"): [
-        ("rules[query](1)", "bent(1, pairs=1)", "rules out 4 of"),
+        ("named_strategies()[query](1)", "bent_rule(1, pairs=1)", "rules out 4 of"),
         ("(1 - 2 * eta) * spectrum", "2 * spectrum", "pass Parseval's bound"),
     ],
     (9, "survivors"): [
         ("play(s, d, tau", "play(s, d + 2, tau", "Left of 2,048.*possible†"),
         (
-            "dict(rules, bent=",
-            "dict(rules, pair=lambda t: bent(t, 1), bent=",
+            "(), bent=",
+            "(), pair=lambda t: bent_rule(t, 1), bent=",
             r"pair 416.*pair \(sim",
         ),
         ("eta, 24)", "eta, 40)", "Off the scale"),
@@ -306,7 +306,7 @@ EDITS = {
         ("(np.arange(m) < flips)", "1", "7 at the start"),
     ],
     (12, "gaussian_elimination"): [
-        ("outcome(d, m, 0, rng)", "outcome(d, m, 0.3, rng)", r"Right in [01] of.*77\.0% †"),
+        ("solve(d, m, 0, rng)", "solve(d, m, 0.3, rng)", r"Right in [01] of.*77\.0% †"),
         ("tau=0.1, outcomes", "tau=0.05, outcomes", r"10,486 queries.*τ = 0\.05"),
     ],
     (12, "noisy_elimination"): [
@@ -387,12 +387,12 @@ EDITS = {
     ],
     (14, "attacks_and_defences"): [
         ("Split(S, parts=2)", "Split(S, parts=1)", "split exhausted"),
-        ('"weighted": weighted_vote', '"mine": lambda oracle, d, m: 3', "must return a rule"),
+        ('"weighted": weighted_vote', '"mine": query_learner', r"mine \(sim"),
     ],
 }
 
 
-def edited(number, name, old="", new=""):
+def edited(number, name, old="", new="", also=("", "")):
     """The one picture, made after an edit to its own cell or to a cell that it leans on."""
     cells = [
         cell + "\n"
@@ -401,14 +401,7 @@ def edited(number, name, old="", new=""):
     ]
     assert any(old in cell for cell in cells)
     with screen():
-        return run_cells([cell.replace(old, new) for cell in cells])[name]
-
-
-def words_on(picture):
-    canvas = picture._canvas
-    texts = [text.get_text() for ax in canvas.figure.axes for text in ax.texts]
-    lines = [line.text for line in canvas.lettering.lines]
-    return "\n".join([canvas.headline, *marks.labels(canvas.figure.axes), *texts, *lines])
+        return run_cells([cell.replace(old, new).replace(*also) for cell in cells])[name]
 
 
 def test_every_demonstration_is_edited():
@@ -432,7 +425,7 @@ def test_the_picture_follows_an_edit_or_says_why_not(number, name):
 
 @pytest.mark.parametrize("name", ["elimination", "correction", "or_recovery"])
 def test_with_another_target_every_exact_value_in_06_is_that_targets(name):
-    picture = edited(6, name, "Or([0, 1, 2]), 0.2, 0.1", "Or([0, 1]), 0.3, 0.2")
+    picture = edited(6, name, OR, "Or([0, 1]), d, p=0.3", ("0.1", "0.2"))
     drawn, settings = Drawn(picture), picture.settings
     getattr(test_drawn, name)(drawn, results_of(picture, settings, 0), **settings)
     assert not drawn.unread_claims()
@@ -446,27 +439,38 @@ def test_a_new_query_reaches_the_menu():
 
 
 @pytest.mark.parametrize(
-    ("number", "name", "later"),
+    ("number", "name", "helper", "later"),
     [
-        (6, "elimination", "target = 0.9"),
-        (9, "coefficients", "number = 7"),
-        (7, "descent", "del path"),
+        (6, "elimination", "running_example", "running_example = None"),
+        (9, "coefficients", "as_number", "as_number = 7"),
+        (7, "descent", "trace_descent", "del trace_descent"),
+        (7, "descent", "trace_descent", "def trace_descent(*_): return 1 / 0"),
     ],
 )
-def test_a_later_cell_that_takes_over_a_name_breaks_no_slider(number, name, later):
+def test_a_changed_helper_is_left_alone_and_the_message_names_its_cell(number, name, helper, later):
     picture = edited(number, name)
-    before, start = picture._png, picture.settings["d"]
-    exec(later, picture._experiment.__globals__)
-    with screen():
-        drag(picture, d=start + 1)
-        drag(picture, d=start)
-    assert picture._png == before
-    assert not callable(picture._experiment.__globals__.get(later.removeprefix("del ").split()[0]))
-    assert "A later cell changed" in picture._controls.asides.outputs[0]["text"]
-
-
-def test_an_error_in_a_helper_that_was_written_anew_is_shown():
-    picture = edited(7, "descent")
-    exec("def path(*_): return 1 / 0", picture._experiment.__globals__)
-    with screen(), pytest.raises(ZeroDivisionError):
+    names, before = picture._experiment.__globals__, picture._png
+    first = names[helper]
+    exec(f"{later}\nd = 3", names)  # no picture reads this d
+    students = dict(names)
+    with screen(), pytest.raises((TypeError, NameError, ZeroDivisionError)):
         picture.move()
+    assert f"run the cell that first defined {helper} again" in picture._controls.message.value
+    assert names == students
+    names[helper] = first
+    with screen():
+        picture.move()
+    assert picture._png == before and not picture._controls.message.value
+
+
+def test_a_failed_run_is_not_repeated_with_older_values():
+    cells = [
+        "from lecture_support.ui import live\nrate, seen = 0.5, []",
+        "@live(n=[1, 2])\ndef line(ax, n):\n    seen.append(rate)\n    ax.plot([0, n * rate])",
+        "rate = None",
+    ]
+    with screen():
+        picture = run_cells(cells)["line"]
+        with pytest.raises(TypeError):
+            picture.move(n=2)
+    assert picture._experiment.__globals__["seen"] == [0.5, None]

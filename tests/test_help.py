@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 import lecture_support
-from lecture_support import concepts, experiments, learners, oracles, theory
+from lecture_support import concepts, experiments, figures, learners, oracles, theory
+from tests.driver import code_cells
 from tests.helpers import NOTEBOOKS
 from tests.test_interface import MODULES
 
@@ -95,6 +96,21 @@ def test_the_check_finds_each_thing_that_a_help_lacks():
     assert lacks(vague) == [*expected, "a short signature"]
     assert {oracles.Oracle.ask, oracles.Oracle.answer, theory.query_cap} <= set(public())
     assert oracles.Gaussian.answer not in public()
+
+
+@pytest.mark.parametrize("name", figures.__all__)
+def test_the_help_of_a_figure_says_how_to_use_it(name):
+    figure = getattr(figures, name)
+    text = inspect.getdoc(figure)
+    assert " ".join(text.split()).startswith(figure.alt)
+    number = int(re.search(r"See notebook (\d\d)", text)[1])
+    assert f"@live(figures.{name}" in "".join(code_cells(NOTEBOOKS[number]))
+    assert re.findall(r"^(\w+) : ", text, re.MULTILINE) == list(figure.controls)
+    keys = re.search(r"with the keys: (.*)\.", text)[1].split(", ")
+    assert sorted(keys) == sorted([*figure.needs, *figure.assumed])
+    usage = inspect.cleandoc(text.partition("::")[2])
+    exec(usage, names := {"figures": figures, "live": lambda figure: lambda cell: cell})
+    assert list(names["experiment"](**dict.fromkeys([*figure.controls, "rng"]))) == keys
 
 
 def examples():

@@ -9,7 +9,7 @@ from lecture_support import Distribution, figures, oracles
 from lecture_support.concepts import Majority
 from lecture_support.learners import query_learner
 from lecture_support.oracles import Empirical
-from lecture_support.ui import Panel, demonstration, live, marks, show_source, slider
+from lecture_support.ui import Panel, demonstration, live, marks, slider
 from tests.drawn import Drawn
 from tests.driver import check_layout, code_cells, drag, plot, press, screen
 from tests.helpers import NOTEBOOKS, ROOT
@@ -112,21 +112,6 @@ def test_a_new_demonstration_has_the_courses_look_and_messages():
     drag(picture, n=50)
     assert picture._canvas.headline.endswith("Off the scale: mine.")
     assert Drawn(picture)[0, "mine (simulated)"].tolist() == [[50], [1]]
-
-
-def test_the_source_on_show_is_the_algorithm_alone(sent):
-    shown = 0
-    for path in NOTEBOOKS:
-        imports, *cells = code_cells(path)
-        exec(imports, names := {})
-        for cell in (cell for cell in cells if cell.startswith("show_source(")):
-            exec(cell, names)
-            source, shown = sent[-1]["data"]["text/plain"], shown + 1
-            plumbing = r"check|astype|ravel|reshape|tolist|blocks\(|ValueError|ROUNDING|^ *@"
-            assert not re.search(plumbing, source, re.MULTILINE), source
-    assert shown >= 12
-    show_source(Empirical, oracles.Gaussian, oracles.Replicable)  # as older copies do
-    assert "check" not in sent[-1]["data"]["text/plain"]
 
 
 def test_an_oracle_prints_as_it_was_built():

@@ -1,3 +1,4 @@
+import ast
 import re
 import subprocess
 import sys
@@ -8,7 +9,8 @@ import pytest
 
 from lecture_support import exercises, figures
 from lecture_support.cli.copies import EDITION, edition_of
-from tests.driver import check_layout, code_cells, run_cells, screen, sweep
+from lecture_support.ui.cells import names_used
+from tests.driver import check_layout, code_cells, course_pictures, run_cells, screen, sweep
 from tests.helpers import EVERY_NOTEBOOK, NOTEBOOKS, ROOT
 from tools import refresh
 
@@ -72,6 +74,31 @@ def test_the_notebook_is_saved_in_its_committed_form(path):
     for cell in demonstrations(path):
         _, picture = cell.outputs
         assert picture.data["image/png"] and len(picture.metadata["image/png"].alt) > 40
+
+
+VERBS = {"agrees", "eliminate", "misreport", "play", "prepare", "select", "tune"}
+
+
+@pytest.mark.sweep
+@EACH
+def test_a_picture_needs_no_name_that_a_student_would_reuse(path):
+    """Only imports, the student's own table, and helpers named by a verb or by several words."""
+    top = [node for cell in code_cells(path) for node in ast.parse(cell).body]
+    imported = {
+        alias.asname or alias.name
+        for node in ast.walk(top[0])
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    }
+    defined = [node.name for node in top if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    for picture in course_pictures(path).values():
+        for name, value in names_used(picture._experiment).items():
+            if name == "my_table":
+                continue
+            assert value is picture._earlier[name], f"a later cell changes {name}"
+            if name not in imported:
+                assert defined.count(name) == 1, f"{picture!r} reads the variable {name}"
+                assert name in VERBS or re.search("_|[a-z][A-Z]", name), f"rename {name}"
 
 
 @EACH

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from lecture_support import figures
+from lecture_support.figures._older import OLDER
 from tests.driver import code_cells, run_cells, screen, sweep
 from tests.helpers import NOTEBOOKS, RELEASES
 
@@ -34,3 +35,8 @@ def test_every_released_setting_can_still_be_chosen(release):
     for name, controls in RELEASES[release]["stops"].items():
         for key, stops in controls.items():
             assert set(json.loads(stops)) <= set(getattr(figures, name).controls[key].values)
+
+
+def test_the_table_for_older_cells_names_only_results_that_a_figure_takes():
+    for name, results in OLDER.items():
+        assert set(results) <= set(getattr(figures, name).wanted), name

@@ -1,5 +1,6 @@
 """What the course's demonstrations share: their usual sliders, panels and kinds of result."""
 
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ from lecture_support._internal import bits
 from lecture_support._internal.types import Array, Rule
 from lecture_support.concepts import Halfspace, Or
 from lecture_support.distributions import Distribution
+from lecture_support.figures._older import OLDER
 from lecture_support.theory import noise as noise_theory
 from lecture_support.ui import Panel, demonstration, results, slider
 from lecture_support.ui.demonstrations import Demonstration, Settings
@@ -28,21 +30,66 @@ Paths = Annotated[dict[str, list[Halfspace]], results.named(Path)]
 
 LOSS = Panel("step", (-3, 103), "loss on true labels", (0, 0.8))
 NO_VOTE = "No feature was kept, so there is no vote\nRaise d, or draw a new sample."
+HELP = """{shows}
+
+See notebook {notebook}, whose cell shows what each result is.
+
+Controls
+--------
+{controls}
+
+Results
+-------
+The cell must return a dict with the keys: {keys}.
+
+Usage
+-----
+The cell takes the controls that it needs, and `rng` if it draws a sample::
+
+    @live(figures.{name})
+    def experiment({takes}, rng):
+        return {returns}
+"""
 
 
 def course(
-    alt: str,
-    *panels: Panel,
-    presets: Mapping[str, Settings],
-    older: Mapping[str, Callable[..., Any]] | None = None,
-    **controls: Control,
+    alt: str, *panels: Panel, presets: Mapping[str, Settings], **controls: Control
 ) -> Callable[[Callable[..., str]], Demonstration]:
-    """`demonstration`, with a kept frame. A returned D or S speaks for the sliders d, m and η.
+    """`demonstration`, with a kept frame, settled results and a docstring.
 
-    `older` makes up the results that the cells of an earlier release do not return.
+    A returned D or S overrules the sliders d, m and η.
     """
-    plain = demonstration(alt, *panels, presets=presets, **controls)
-    return lambda draw: replace(plain(draw), models=("D", "S"), assumed=older or {}, quick=True)
+
+    def decorate(draw: Callable[..., str]) -> Demonstration:
+        plain = demonstration(alt, *panels, presets=presets, **controls)(draw)
+        older = OLDER.get(draw.__name__, {})
+        figure = replace(plain, models=("D", "S"), assumed=older, quick=True, settles=True)
+        vars(figure)["__doc__"] = _help(figure)
+        return figure
+
+    return decorate
+
+
+def _help(figure: Demonstration) -> str:
+    controls = [
+        f"{name} : {_stops(control)}\n    {control.named(name)}; starts at {control.start!r}."
+        for name, control in figure.controls.items()
+    ]
+    return HELP.format(
+        shows=textwrap.fill(figure.alt, 80),
+        notebook=figure.draw.__module__.rpartition(".n")[2][:2],
+        controls="\n".join(controls),
+        keys=", ".join(figure.wanted),
+        name=figure.draw.__name__,
+        takes=", ".join(figure.controls),
+        returns=figure.returns,
+    )
+
+
+def _stops(control: Control) -> str:
+    if isinstance(control.start, str | bool):
+        return " or ".join(map(repr, control.values))
+    return f"{min(control.values):,} to {max(control.values):,}"
 
 
 def log_slider(low: int, high: int, start: int, label: str) -> Control:
@@ -103,9 +150,3 @@ def every_tenth(values: Array) -> Array:
 def at_each(formula: Callable[..., Any], places: Array) -> Array:
     """A formula for one whole number, at each of many."""
     return np.array([formula(place) for place in places.tolist()])
-
-
-def numbered(series: Sequence[Any], first_names: Sequence[str]) -> dict[str, Any]:
-    """Names for an older cell's bare list. They are unknown if its length has changed."""
-    known = len(series) == len(first_names)
-    return {f"{first_names[n]}†" if known else f"no. {n + 1}": one for n, one in enumerate(series)}

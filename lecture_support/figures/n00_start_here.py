@@ -4,10 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecture_support._internal.types import Array
-from lecture_support.figures._course import (
-    course,
-    histogram_panel,
-)
+from lecture_support.figures._course import course, histogram_panel
 from lecture_support.theory import binomial, fixed
 from lecture_support.ui import marks, slider
 from lecture_support.ui.results import Share, Shares
@@ -32,7 +29,6 @@ def draw_means(ax: Axes, means: Array, m: int, truth: float, label: str) -> str:
     "A histogram of the share of heads in m coin flips, with its exact law and Hoeffding's bound.",
     histogram_panel("share of heads in m flips", (-0.01, 1.01)),
     presets={"few flips": {"m": 10}, "many flips": {"m": 1000}},
-    older={"p": lambda: 0.5},
     m=slider([10, 25, 50, 100, 200, 400, 1000], 100, label="flips m"),
 )
 def coin_flips(ax: Axes, m: int, p: Share, means: Shares) -> str:

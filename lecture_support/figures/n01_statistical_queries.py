@@ -3,14 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support.figures._course import (
-    at_each,
-    course,
-    features,
-    histogram_panel,
-    noise,
-    rows,
-)
+from lecture_support.figures._course import at_each, course, features, histogram_panel, noise, rows
 from lecture_support.figures.n00_start_here import draw_means
 from lecture_support.theory import fixed
 from lecture_support.ui import Panel, marks, slider
@@ -21,7 +14,6 @@ from lecture_support.ui.results import Gaps, Share, Shares
     "A histogram of one query's answers on fresh samples, with its exact law and a bound.",
     histogram_panel("answer: the query's mean on a sample", (-0.04, 1.04)),
     presets={"four times the data": {"m": 400}, "coin-flip labels": {"eta": 0.5}},
-    older={"truth": lambda eta: 1 - eta},
     m=rows(10, 2000, 100),
     eta=noise(0.5, 0.3),
 )

@@ -5,7 +5,6 @@ from matplotlib.axes import Axes
 
 from lecture_support._internal.checks import ROUNDING
 from lecture_support._internal.types import Rule
-from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
 from lecture_support.experiments import attack_accuracies
 from lecture_support.figures._course import (
@@ -99,7 +98,6 @@ def _voters(f: Rule, D: Distribution, d: int, m: int) -> str:
         "one real feature": {"d": 20, "eta": 0.1},
         "drowned in junk": {"d": 20_000, "eta": 0.1},
     },
-    older={"D": lambda d, eta: Distribution(Majority([0]), d, eta=eta)},
     d=features(20, 50_000, 4000),
     m=rows(20, 500, 100),
     eta=noise(0.5, 0.5),

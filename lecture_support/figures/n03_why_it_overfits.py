@@ -24,7 +24,6 @@ from lecture_support.ui.results import Numbers, Share, Shares, Table
     histogram_panel("a feature's agreement with the label", (0.04, 0.96)),
     Panel("examples m", (17, 1150), "chance s of being kept", (0, 0.05), "x", follows="m"),
     presets={"few examples": {"m": 20}, "many examples": {"m": 1000}},
-    older={"threshold": lambda m: attack.threshold_count(m) / m},
     d=features(100, 20_000, 4000),
     m=rows(20, 1000, 100),
 )

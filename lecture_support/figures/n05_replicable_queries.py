@@ -97,17 +97,12 @@ def disagreement(ax: Axes, m: int, width: float, differ: Table) -> str:
     )
 
 
-def _first_recipe(tau: float, rho: float, delta: float) -> tuple[float, int] | None:
-    return rounding.replicable_recipe(tau, rho, delta) if rho > 2 * delta else None
-
-
 @course(
     "With the recipe's width and sample size, every answer is within τ, and runs differ "
     "less often than ρ.",
     histogram_panel("error of the rounded answer", (-0.22, 0.22)),
     Panel("examples m", (7, 1.5e8), "Pr[the runs differ]", (-0.02, 0.6), "x"),
     presets={"demanding": {"tau": 0.02, "rho": 0.05}, "ρ too small": {"rho": 0.05, "delta": 0.05}},
-    older={"used": _first_recipe},
     tau=TAU,
     rho=RHO,
     delta=slider([0.001, 0.005, 0.01, 0.02, 0.05], 0.01, label="failure chance δ"),
@@ -229,7 +224,6 @@ def replicable_tail(
         follows="d",
     ),
     presets={"one query": {"d": 1}, "fifty queries": {"d": 50}},
-    older={"width": lambda tau: tau},
     d=features(1, 50, 10),
     tau=TAU,
     rho=RHO,

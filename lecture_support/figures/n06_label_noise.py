@@ -1,7 +1,7 @@
 """Notebook 06: label noise, and learning an OR."""
 
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -34,10 +34,6 @@ NamedShares = Annotated[dict[str, Array], results.named(Shares)]
 
 ETAS = np.arange(1, 9) / 20
 NOT_AN_OR = "The target is no OR of some features, so no exact value or bound is drawn."
-FIRST_EXAMPLE: dict[str, Any] = {
-    "D": lambda d, eta: Distribution(Or([0, 1, 2]), d, p=0.2, eta=eta),
-    "epsilon": lambda: 0.1,
-}
 
 
 def _by_feature(ylabel: str, ylim: tuple[float, float], title: str = "") -> Panel:
@@ -76,7 +72,6 @@ def bridge(ax: Axes, d: int, m: int, fixed: Gaps, adaptive: Gap) -> str:
     "can make a wrong OR look best.",
     *[Panel("error on true labels", (-0.03, 0.85), "error as seen", (-0.03, 0.85))] * 2,
     presets={"the opening's 1%": {"eta": 0.01}, "heavy noise": {"eta": 0.3}},
-    older={"seen": lambda random, hostile: {"random flips": random, "chosen flips": hostile}},
     d=features(3, 7, 5),
     m=rows(100, 4000, 2000),
     eta=slider([0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4], 0.1, label="label noise η"),
@@ -136,7 +131,6 @@ def one_flip(ax: Axes, D: Model, S: Data, recorded: Data, before: Chosen, after:
     _by_feature("share of runs that keep it", (0, 1.05)),
     chance_panel("examples m", (8, 2400), "Pr[finds the target]", log="x", follows="m"),
     presets={"no noise": {"eta": 0}, "1% noise, much data": {"eta": 0.01, "m": 2000}},
-    older={"D": FIRST_EXAMPLE["D"]},
     d=features(4, 15, 10),
     m=rows(10, 2000, 100),
     eta=slider([0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1], 0.01, label="label noise η"),
@@ -166,7 +160,6 @@ def elimination(
     _by_feature("Pr[xᵢ = 1 and label 0]", (-0.03, 0.2), "raw"),
     _by_feature("", (-0.03, 0.2), "corrected"),
     presets={"no noise": {"eta": 0}, "too little data": {"eta": 0.45, "m": 500}},
-    older=FIRST_EXAMPLE,
     d=features(4, 15, 10),
     m=rows(500, 200_000, 20_000),
     eta=noise(0.45, 0.2),
@@ -200,7 +193,6 @@ def _rows_needed(d: int, k: int, p: float, epsilon: float) -> list[int]:
     chance_panel("examples m", (80, 1.3e6), "Pr[finds the target]", log="x", follows="m"),
     Panel("label noise η", (0.02, 0.43), "examples for 95%", (80, 2e7), "y", follows="eta"),
     presets={"light noise": {"eta": 0.1}, "heavy noise": {"eta": 0.4, "m": 500}},
-    older=FIRST_EXAMPLE,
     d=features(4, 15, 10),
     m=rows(100, 200_000, 20_000),
     eta=slider(ETAS, 0.2, label="label noise η"),

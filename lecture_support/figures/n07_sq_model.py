@@ -38,11 +38,6 @@ from lecture_support.ui.results import Number, Numbers, Shares, Table
     ),
     chance_panel("examples m", (16, 25_000), "Pr[all d within τ]", log="x", follows="m"),
     presets={"too few examples": {"m": 40}, "a finer tolerance": {"tau": 0.02}},
-    older={
-        "errors": lambda random, worst, empirical: dict(
-            random=random, worst=worst, sample=empirical
-        )
-    },
     d=features(1, 12, 8),
     m=rows(20, 20_000, 1000),
     tau=slider([0.01, 0.02, 0.05, 0.1, 0.2], 0.05, label="tolerance τ"),

@@ -20,7 +20,6 @@ from lecture_support.figures._course import (
     features,
     name_of,
     noise,
-    numbered,
     rows,
 )
 from lecture_support.fourier import cube, on_both_labels
@@ -29,7 +28,7 @@ from lecture_support.oracles import Exact
 from lecture_support.theory import hoeffding_error
 from lecture_support.theory import noise as noisy
 from lecture_support.ui import Panel, marks, results, slider
-from lecture_support.ui.results import Number, Numbers, Shares
+from lecture_support.ui.results import Number, Numbers, Shares, settled
 
 Question = Annotated[Query, results.having("__call__", "a query: a function of x and y")]
 NamedNumber = Annotated[dict[str, float], results.named(Number)]
@@ -39,7 +38,7 @@ ASSUMED = "assumed noise rate η′"
 
 
 def _clean_mean(D: Distribution, h: Query) -> float:
-    return results.read("The mean of h", Exact(replace(D, eta=0)).ask(h), Number)
+    return results.read("The mean of h", settled(Exact(replace(D, eta=0)).ask(h)), Number)
 
 
 def _draw_cube(ax: Axes, d: int, h: Query) -> None:
@@ -63,7 +62,6 @@ def _draw_cube(ax: Axes, d: int, h: Query) -> None:
     Panel("corners x₀x₁x₂", (-0.55, 2.05), "", (-0.15, 1.6), xticks=[], yticks=[]),
     category_panel("mean of h", (0, 1.05)),
     presets={"heavy noise": {"eta": 0.4}, "the label is ignored": {"query": "x0 alone"}},
-    older={"estimates": lambda answers: numbered(answers, ["raw", "CLEAN/NOISY", "Denoised"])},
     query=slider(["x0 equals label", "x0 and label", "x0 alone"], "x0 and label", label="query h"),
     m=rows(50, 50_000, 5000),
     eta=noise(0.45, 0.3),
@@ -112,7 +110,7 @@ def assumed_noise(ax: Axes, guess: float, D: Model, h: Question, answers: Number
     marks.exact(ax, grid, noisy.corrected_mean(seen, flipped, grid), "mean of Denoised†")
     marks.guide(ax, *marks.across(ax, truth), "true mean, and the true η")
     marks.guide(ax, *marks.upright(ax, D.eta))
-    bias = noisy.corrected_mean(seen, flipped, guess) - truth
+    bias = settled(noisy.corrected_mean(seen, flipped, guess) - truth)
     return (
         f"The answers average {answers.mean():.3f}, against a true mean of {truth:.3f}\n"
         f"Their standard deviation is {answers.std():.3f}. The exact bias is {bias:+z.3f} †."
@@ -158,7 +156,7 @@ def same_learners(left: Axes, right: Axes, D: Model, errors: NamedNumber, paths:
     eta=noise(0.4, 0.2),
 )
 def unknown_noise(ax: Axes, D: Model, rates: Shares, search: Searched) -> str:
-    clean = np.array([1 - replace(D, eta=0).accuracy(f) for f in search.hypotheses])
+    clean = settled(1 - np.array([replace(D, eta=0).accuracy(f) for f in search.hypotheses]))
     best = int(np.argmin(search.errors))
     marks.simulated(ax, rates, search.errors, "on noisy labels")
     marks.levels(ax, rates, noisy.seen_error(clean, D.eta), "on noisy labels", 0.018)

@@ -8,12 +8,7 @@ from matplotlib.axes import Axes
 from lecture_support._internal.bits import cube
 from lecture_support._internal.checks import ROUNDING
 from lecture_support._internal.types import Array
-from lecture_support.figures._course import (
-    NamedTables,
-    course,
-    features,
-    noise,
-)
+from lecture_support.figures._course import NamedTables, course, features, noise
 from lecture_support.figures._tables import HEIGHT, SHEET, Grid, small
 from lecture_support.theory import parity
 from lecture_support.ui import Panel, marks, slider
@@ -77,7 +72,6 @@ def parity_table(
         "a random query": {"query": "random"},
         "just too coarse": {"query": "bent", "tau": 0.125},
     },
-    older={"coefficients": lambda shifts: shifts},
     query=slider(["single", "bent", "random"], "bent", label="query"),
     d=features(4, 10, 6),
     tau=TAU,
@@ -95,7 +89,7 @@ def spectrum(left: Axes, right: Axes, tau: float, eta: float, coefficients: Gaps
     marks.bound(right, *marks.across(right, parity.budget(eta)), "Parseval's (1 − 2η)²/4")
     marks.guide(right, ks, parity.budget_needed(ks, tau))
     note = "At η = 0.5 the labels are coin flips, and no parity moves the mean." * (eta == 0.5)
-    if np.sum(coefficients**2) > parity.budget(eta) + ROUNDING:
+    if np.sum(coefficients**2) > parity.budget(eta) + 1e-9:  # each is rounded to 12 decimals
         note = "These coefficients pass Parseval's bound, so they are not one query's at this η."
     return (
         f"This query rules out {out.sum()} of {len(coefficients):,} parities; none can pass "
@@ -107,7 +101,6 @@ def spectrum(left: Axes, right: Axes, tau: float, eta: float, coefficients: Gaps
     "The share of parities left after each query, for three strategies, all above the lower bound.",
     Panel("queries asked, k", (-0.5, 24.5), "share of parities left", (-0.04, 1.05)),
     presets={"a small cube": {"d": 6}, "a larger cube": {"d": 12}, "noisy labels": {"eta": 0.2}},
-    older={"games": lambda left: {name: list(enumerate(counts)) for name, counts in left.items()}},
     d=features(6, 12, 9),
     tau=TAU,
     eta=noise(0.5, 0),
@@ -134,7 +127,6 @@ def survivors(ax: Axes, tau: float, eta: float, games: NamedTables) -> str:
     Panel("round", (0, 1), "parities ruled out, per query", (0, 75)),
     Panel("number of features d", (5.5, 16.5), "queries to finish", (0.5, 1e6), "y", follows="d"),
     presets={"sixteen features": {"d": 16}, "a fine tolerance": {"tau": 0.06}},
-    older={"game": lambda d, remaining: list(enumerate([2**d, *remaining]))},
     d=features(6, 16, 10),
     tau=TAU,
     eta=noise(0.45, 0),

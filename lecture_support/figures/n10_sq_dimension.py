@@ -7,14 +7,7 @@ from matplotlib.axes import Axes
 
 from lecture_support._internal.types import Array
 from lecture_support.dimension import Dimension
-from lecture_support.figures._course import (
-    NamedNumbers,
-    category_panel,
-    course,
-    features,
-    numbered,
-    rows,
-)
+from lecture_support.figures._course import NamedNumbers, category_panel, course, features, rows
 from lecture_support.theory import parity
 from lecture_support.ui import Panel, marks, results, slider
 from lecture_support.ui.results import Gaps, Numbers, Share, Table
@@ -95,10 +88,6 @@ def vote_correlation(ax: Axes, gamma: float, ks: Numbers, measured: Gaps) -> str
     "few queries.",
     *[Panel("queries asked, k", (-3, 131), "concepts left", (-5, 135))] * 2,
     presets={"a coarse tolerance": {"gamma": 0.4}, "singletons": {"easy": "singletons"}},
-    older={
-        "games": lambda easy, left: numbered(left, ["parities", easy]),
-        "tau": lambda gamma: np.sqrt(gamma / 2),
-    },
     easy=slider(["conjunctions", "singletons"], label="easy class"),
     d=features(3, 7, 7),
     gamma=slider(GAMMAS, 0.1, label="correlation γ"),

@@ -1,6 +1,5 @@
 """Notebook 11: reusing a holdout safely."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from lecture_support.figures._course import (
     every_tenth,
     features,
     noise,
-    numbered,
     rows,
 )
 from lecture_support.theory import attack, holdout
@@ -28,7 +26,6 @@ Contests = Annotated[list[Any], results.listed(Annotated[Any, results.listed(Any
 Boards = Annotated[list[dict[str, Array]], results.listed(NamedNumbers)]
 
 SIGMAS = [0.005, 0.01, 0.02, 0.03, 0.05, 0.1]
-FIRST_ORACLES = ["Empirical", "Gaussian", "Replicable", "Split", "Thresholdout"]
 
 
 @course(
@@ -81,20 +78,12 @@ def thresholdout(
     )
 
 
-def _named_runs(runs: Sequence[Any]) -> list[Any]:
-    """The first release's cell gave a list of gaps and a list of hits, with no names."""
-    return [
-        list(zip(numbered(gaps, FIRST_ORACLES), gaps, hits, strict=True)) for gaps, hits in runs
-    ]
-
-
 @course(
     "For five oracles: how far an attack fools each, and how often an honest analyst still "
     "finds the real feature.",
     category_panel("reported less true", (-0.22, 0.55), title="the attacker"),
     category_panel("Pr[finds the feature]", (-0.04, 1.04), title="the honest analyst"),
     presets={"light noise": {"sigma": 0.01}, "heavy noise": {"sigma": 0.1}},
-    older={"contests": _named_runs},
     d=features(100, 4000, 2000),
     m=rows(100, 2000, 1000),
     sigma=slider(SIGMAS, 0.03, label="noise σ"),

@@ -29,7 +29,6 @@ Pivots = Annotated[list[Any], results.listed(Any)]
 
 OUTCOMES = ["right", "wrong", "too few", "inconsistent"]
 EXAMPLES = range(5, 51)
-FIRST_TAU = {"tau": lambda: 0.1}
 
 
 def _sq_floor(d: Array | int, tau: float) -> Array:
@@ -87,7 +86,6 @@ def adding_rows(ax: Axes, secret: Chosen, stages: Stages, pivots: Pivots) -> str
     chance_panel("examples m", (4, 51), "Pr[finds the parity]", follows="m"),
     Panel("number of features d", (4, 41), "cost", (1, 1e11), "y", follows="d"),
     presets={"m = d": {"d": 20, "m": 20}, "forty features": {"d": 40, "m": 47}},
-    older=FIRST_TAU,
     d=features(5, 40, 20),
     m=slider(EXAMPLES, 22, label="examples m"),
 )
@@ -225,7 +223,6 @@ def bkw_growth(left: Axes, right: Axes, eta: float, brute: Table, blocked: Table
     "in the outermost, and whether it is in the middle one is open.",
     Panel("", (0, 1), "", (0, 1), xticks=[], yticks=[]),
     presets={"a small problem": {"d": 10}, "a large problem": {"d": 60}},
-    older={**FIRST_TAU, "epsilon": lambda: 0.1},
     d=slider(range(10, 61, 5), 40, label="features d"),
     eta=noise(0.4, 0.1),
 )

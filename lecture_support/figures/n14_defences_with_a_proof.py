@@ -198,6 +198,7 @@ def attacks_and_defences(left: Axes, right: Axes, d: int, m: int, eta: float, bo
     places, _ = marks.categories(left, defences), marks.categories(right, defences)
     shifts = np.linspace(-0.5, 0.5, len(attacks) + 2)[1:-1]
     worst = dict.fromkeys(defences, -np.inf)
+    failed = [bout for bout in bouts if np.isnan(bout.gap) and not bout.exhausted]
     for (name, look), shift in zip(marks.looks(attacks), shifts, strict=True):
         for place, defence in zip(places + shift, defences, strict=True):
             if len(gaps := _by(bouts, "gap", attack=name, defence=defence)):
@@ -206,6 +207,8 @@ def attacks_and_defences(left: Axes, right: Axes, d: int, m: int, eta: float, bo
                 worst[defence] = max(worst[defence], gaps.mean())
             if _by(bouts, "exhausted", attack=name, defence=defence).any():
                 marks.crosses(left, place, -0.075, "exhausted", size=8)
+            if any(bout[:2] == (name, defence) for bout in failed):
+                marks.crosses(left, place, -0.04, "failed", size=9, marker="+")
             if (name, defence) == ("Algorithm 1", "plain"):
                 marks.levels(left, place, attack.mean_gap(d, m, eta), "mean†", 0.15)
     for place, defence in zip(places, defences, strict=True):
@@ -213,8 +216,13 @@ def attacks_and_defences(left: Axes, right: Axes, d: int, m: int, eta: float, bo
             marks.bars(right, place, losses.mean(), 0.6, "_loss", marks.OTHER)
             marks.simulated(right, place, losses.mean(), "_mean loss", marks.OTHER)
         else:
-            marks.crosses(right, place, -0.055, "exhausted", size=8)
+            right.text(place, 0.01, "no\nanswer", ha="center", size=11)
     for ax in (left, right):
         marks.guide(ax, *marks.across(ax, 0))
-    said = (f"{n} {gap:+z.2f}" if gap > -np.inf else f"{n} exhausted" for n, gap in worst.items())
-    return f"The best attack's mean gap:\n{', '.join(said)}"
+    said = []
+    for defence, gap in worst.items():
+        ends = {"exhausted" if b.exhausted else "failed" for b in bouts if b.defence == defence}
+        result = f"{gap:+z.2f}" if gap > -np.inf else " or ".join(sorted(ends))
+        said.append(f"{defence} {result}")
+    note = f" ({len(failed)} of {len(bouts)} bouts failed, and are left out)" if failed else ""
+    return f"The best attack's mean gap{note}:\n{', '.join(said)}"

@@ -10,10 +10,6 @@ from lecture_support._internal.types import Array
 from lecture_support.theory import binomial
 
 
-def _below_half(name: str, eta: float) -> float:
-    return checks.correctable("Learning a parity", eta)
-
-
 @checked(tau=checks.tolerance, gamma=checks.between(0, 1), eta=checks.noise_rate)
 def query_cap(tau: float, *, gamma: float = 0.0, eta: float = 0.0) -> float:
     """A bound on the number of concepts that one query in [0, 1] rules out. See notebook 09.
@@ -97,7 +93,12 @@ def elimination_outcomes(d: int, m: int, eta: float) -> dict[str, float]:
     return {"right": right, "wrong": wrong, "too few": too_few, "inconsistent": rest}
 
 
-@checked(d=checks.count(1, 1000), eta=_below_half, blocks=checks.count(), delta=checks.chance)
+@checked(
+    d=checks.count(1, 1000),
+    eta=checks.correctable("Learning a parity"),
+    blocks=checks.count(),
+    delta=checks.chance,
+)
 def parity_examples(d: int, eta: float, *, blocks: int = 1, delta: float = 0.01) -> int:
     """The number of examples for learning a parity from noisy labels. See notebook 12.
 

@@ -1,10 +1,10 @@
 """Reading a student's experiment: what it asks for, what it leans on, and where it went wrong."""
 
+import dis
 import inspect
 import traceback
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from types import CodeType, FunctionType
+from collections.abc import Callable, Mapping
+from types import CodeType
 from typing import Any
 
 
@@ -44,34 +44,31 @@ def shorten(error: BaseException, text: str) -> None:
 
 
 def names_used(experiment: Callable[..., Any]) -> dict[str, Any]:
-    """What the notebook's names hold now, of those that any of its functions mentions."""
-    space = getattr(experiment, "__globals__", {})
-    functions = [f for f in (experiment, *space.values()) if isinstance(f, FunctionType)]
-    codes = [f.__code__ for f in functions if f.__globals__ is space]
-    for code in codes:  # which grows, by the functions inside these
-        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
-    return {name: space[name] for code in codes for name in code.co_names if name in space}
+    """The notebook's names that the experiment or its helpers read, and what they hold."""
+    space = getattr(inspect.unwrap(experiment), "__globals__", {})
+    used: dict[str, Any] = {}
+    waiting: list[Any] = [experiment]
+    while waiting:
+        thing = waiting.pop()
+        if isinstance(thing, CodeType):
+            read = {op.argval for op in dis.get_instructions(thing) if op.opname == "LOAD_GLOBAL"}
+            new = {name: space[name] for name in read if name in space and name not in used}
+            used |= new
+            waiting += [*new.values(), *thing.co_consts]
+        elif isinstance(thing, type):
+            waiting += filter(inspect.isfunction, vars(thing).values())
+        elif callable(thing) and getattr(inspect.unwrap(thing), "__globals__", None) is space:
+            waiting.append(inspect.unwrap(thing).__code__)
+    return used
 
 
-def taken_over(experiment: Callable[..., Any], earlier: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of the earlier values whose names now hold another kind of thing altogether."""
-
-    def kind(value: Any) -> object:
-        return callable(value) or type(value)
-
-    now = getattr(experiment, "__globals__", {})
-    return {name: old for name, old in earlier.items() if kind(now.get(name)) != kind(old)}
-
-
-@contextmanager
-def lent(experiment: Callable[..., Any], names: Mapping[str, Any]) -> Iterator[None]:
-    """For a moment, the notebook's names hold these values."""
-    space = experiment.__globals__
-    kept = {name: space[name] for name in names if name in space}
-    space.update(names)
-    try:
-        yield
-    finally:
-        for name in [name for name, value in names.items() if space.get(name) is value]:
-            del space[name]
-            space.update({name: kept[name]} if name in kept else {})
+def what_changed(experiment: Callable[..., Any], earlier: Mapping[str, Any]) -> str:
+    """Which cell to run again, if a name in `earlier` has been given another value."""
+    space = getattr(inspect.unwrap(experiment), "__globals__", {})
+    changed = ", ".join(sorted(name for name in earlier if space.get(name) is not earlier[name]))
+    if not changed:
+        return ""
+    return (
+        f"\nAnother cell has changed {changed} since this picture was made. "
+        f"To undo that, run the cell that first defined {changed} again."
+    )

@@ -1,5 +1,7 @@
 """`live`: from a cell's wishes to a picture on the screen."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -18,15 +20,37 @@ watchers: list[Callable[[Live], None]] = []  # each is told of every new picture
 def live(
     demonstration: Demonstration | None = None, /, *, seed: int = 0, **controls: Any
 ) -> Callable[[Callable[..., Any]], Live]:
-    """Decorate an experiment, to show it under controls and run it again at each move.
-
-    Each keyword makes a control from a list of values or a `slider`; one value gives a
-    demonstration's control a new start. `presets={"name": {"m": 100}}` adds buttons.
+    """Show an experiment under controls, and run it again at each move. See notebook 00.
 
     The experiment's parameters may name any control, and also `rng` (adds a New sample button)
-    and `progress` (wrap a loop in it, and the experiment runs from a button). With a
-    demonstration it returns a dict of results, and may draw more on `ax` or `axes`. Without, it
-    draws on `ax`, and may return a headline.
+    and `progress` (wrap a loop in it, and the experiment runs from a button).
+
+    Parameters
+    ----------
+    demonstration : Demonstration, optional
+        One of `figures`, or your own. With one, the experiment returns a dict of results, and may
+        draw more on `ax` or `axes`. Without, it draws on `ax`, and may return a headline.
+    seed : int
+        The seed of the first sample.
+    **controls
+        Each makes a control from a list of values or a `slider`. One value gives a demonstration's
+        control a new start. `presets={"name": {"m": 100}}` adds buttons.
+
+    Returns
+    -------
+    callable
+        A decorator, which displays the picture and returns it as a `Live`.
+
+    Examples
+    --------
+    >>> from lecture_support import figures
+    >>> from lecture_support.ui import live
+    >>> @live(figures.coin_flips, m=25)  # doctest: +ELLIPSIS
+    ... def coins(m, rng):
+    ...     return dict(p=0.3, means=rng.binomial(m, 0.3, size=500) / m)
+    {...}
+    >>> coins.settings
+    {'m': 25}
     """
     if demonstration is not None and not isinstance(demonstration, Demonstration):
         raise TypeError("Write @live(figures.some_name), or @live(m=[10, 100]) with brackets.")

@@ -1,5 +1,7 @@
 """What a demonstration is made of: controls, presets, panels with fixed axes, and a drawing."""
 
+from __future__ import annotations
+
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,9 +26,30 @@ class Words(NamedTuple):
 
 @dataclass(frozen=True)
 class Panel:
-    """One pair of axes. `log` names the axes on a log scale; an empty tick list hides them.
+    """One pair of axes of a `demonstration`. See docs/extending.md.
 
-    `follows` names the control that the x axis shows. The axis grows if that control does.
+    Parameters
+    ----------
+    xlabel, ylabel : str
+        The words on each axis.
+    xlim, ylim : (float, float)
+        The ends of each axis. They hold still as the controls move.
+    log : str
+        The axes that are on a log scale: "x", "y" or "xy".
+    xticks, yticks : sequence of float, optional
+        Where the ticks go. An empty list hides them.
+    title : str
+        The words above the panel.
+    width : float
+        Its width, relative to the other panels.
+    follows : str
+        The control that the x axis shows. The axis grows if that control is given a wider range.
+
+    Examples
+    --------
+    >>> from lecture_support.ui import Panel
+    >>> Panel("examples m", (10, 1000), "error", (0, 0.5), log="x", follows="m").xlim
+    (10, 1000)
     """
 
     xlabel: str
@@ -72,6 +95,7 @@ class Demonstration:
     # For a result that a cell may leave out, a function of the settings and of the other results.
     assumed: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     quick: bool = False  # whether the drawing does nothing to the axes but through `marks`
+    settles: bool = False  # whether the drawing gets its results through `results.settled`
 
     @cached_property
     def _takes(self) -> dict[str, inspect.Parameter]:
@@ -85,6 +109,15 @@ class Demonstration:
             name for name, p in self._takes.items() if name not in given and p.default is p.empty
         ]
 
+    @property
+    def wanted(self) -> list[str]:
+        """The results that it should return: those that it must, and those otherwise assumed."""
+        return [name for name in self._takes if name in (*self.needs, *self.assumed)]
+
+    @property
+    def returns(self) -> str:
+        return f"dict({', '.join(f'{name}=...' for name in self.wanted)})"
+
     def fitted(self, controls: Mapping[str, Control]) -> Self:
         """With other controls, and axes that hold them."""
         panels = tuple(_widened(panel, controls) for panel in self.panels)
@@ -93,6 +126,8 @@ class Demonstration:
     def paint(self, axes: Sequence[Axes], given: Settings, returned: Any) -> Words:
         """Draw what the experiment returned, with whichever of `given` the drawing asks for."""
         values, notes = self._gathered(given, returned)
+        if self.settles:
+            values = results.settled(values)
         read = {
             name: results.read(name, values[name], parameter.annotation)
             for name, parameter in self._takes.items()
@@ -112,8 +147,7 @@ class Demonstration:
 
     def _gathered(self, given: Settings, returned: Any) -> tuple[dict[str, Any], list[str]]:
         """Settings, overruled by results and filled up by assumptions; and what to say of that."""
-        wanted = [name for name in self._takes if name in (*self.needs, *self.assumed)]
-        cure = f"For this picture, the experiment must return dict({_keys(wanted)})."
+        cure = f"For this picture, the experiment must return {self.returns}."
         if not isinstance(returned, Mapping):
             raise TypeError(f"{cure} It returned {results.kind_of(returned)}.")
         values, used = dict(given), {*self._takes, *self.models, *self.controls}
@@ -126,7 +160,7 @@ class Demonstration:
             if set(sources) <= set(values):
                 values[name] = self.assumed[name](*(values[source] for source in sources))
                 used |= set(sources)
-        if missing := [name for name in wanted if name not in values]:
+        if missing := [name for name in self.wanted if name not in values]:
             raise TypeError(f"{cure} It lacks {', '.join(missing)}.")
         notes = {
             "Not returned, so taken to be as in the original:": guessed,
@@ -138,10 +172,6 @@ class Demonstration:
         return f"<Demonstration {self.draw.__name__}: {self.alt}>"
 
 
-def _keys(names: Iterable[str]) -> str:
-    return ", ".join(f"{name}=..." for name in names)
-
-
 def demonstration(
     alt: str,
     /,
@@ -149,10 +179,36 @@ def demonstration(
     presets: Mapping[str, Settings] | None = None,
     **controls: Control | Iterable[Any],
 ) -> Callable[[Callable[..., str]], Demonstration]:
-    """Decorate a drawing, to make a picture for `live`. `alt` is for those who cannot see it.
+    """Decorate a drawing, to make a picture for `live`. See docs/extending.md.
 
     The drawing takes one Axes for each panel, and then any controls and results, by name. It
     returns the headline. Whatever it draws with a label goes into the legend.
+
+    Parameters
+    ----------
+    alt : str
+        What the picture shows, for those who cannot see it.
+    *panels : Panel
+        Its axes, from left to right.
+    presets : dict, optional
+        For each button's name, the settings that it chooses.
+    **controls
+        Each makes a control from a list of values or a `slider`.
+
+    Returns
+    -------
+    callable
+        A decorator, which turns the drawing into a `Demonstration`.
+
+    Examples
+    --------
+    >>> from lecture_support.ui import Panel, demonstration, marks
+    >>> @demonstration("The error at m.", Panel("m", (0, 100), "error", (0, 1)), m=[10, 50])
+    ... def one_error(ax, m, error):
+    ...     marks.simulated(ax, m, error, "this sample")
+    ...     return f"The error is {error:.2f}"
+    >>> one_error.needs
+    ['error']
     """
     if not isinstance(alt, str) or not panels or not all(isinstance(p, Panel) for p in panels):
         raise TypeError('Write @demonstration("What it shows.", Panel(...), m=[10, 100]).')

@@ -3,7 +3,20 @@
 Marks and bars are simulated, solid lines exact, dashed lines bounds, dotted lines asymptotic.
 Each colour has a marker shape of its own, so no meaning rests on hue alone. A † in a label marks
 what cannot follow an edit to the cell. A label that starts with _ stays out of the legend.
+See docs/extending.md.
+
+Examples
+--------
+>>> from matplotlib.figure import Figure
+>>> from lecture_support.ui import marks
+>>> ax = Figure().add_subplot(xlim=(0, 10), ylim=(0, 1))
+>>> marks.simulated(ax, [2, 8], [0.4, 0.5], "the mean")
+>>> marks.exact(ax, [0, 10], 0.5, "the true mean")
+>>> len(ax.lines)
+2
 """
+
+from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -17,6 +30,7 @@ from matplotlib.ticker import FixedFormatter
 from numpy.typing import ArrayLike
 
 from lecture_support._internal.types import Array
+from lecture_support.ui.stops import plain
 
 __all__ = [
     "OTHER",
@@ -33,6 +47,28 @@ __all__ = [
 
 
 class Look(NamedTuple):
+    """How one quantity is drawn. Pass it to a mark as `look`. See docs/extending.md.
+
+    `SAMPLE` is for what the data at hand says, `TRUTH` for the truth or for fresh or clean data,
+    `REMEDY` for a defence, and `OTHER` for anything else.
+
+    Attributes
+    ----------
+    colour, marker : str
+        Of its marks and lines, as Matplotlib names them.
+    fill, hatch : str
+        Of its bars.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from lecture_support.ui import marks
+    >>> ax = Figure().add_subplot(xlim=(0, 10), ylim=(0, 1))
+    >>> marks.simulated(ax, 5, 0.5, "on new data", marks.TRUTH)
+    >>> ax.lines[0].get_color() == marks.TRUTH.colour
+    True
+    """
+
     colour: str
     marker: str
     fill: str
@@ -107,7 +143,9 @@ def _letters(ax: Axes) -> float:
 def categories(ax: Axes, names: Sequence[str]) -> Array:
     """Name the places 0, 1, 2, ... of the x axis, on two lines if they are crowded."""
     crowded = max(map(len, names)) * sum(map(bool, names)) > _letters(ax)
-    ticks = ["\n" * (crowded and n % 2) + name.replace("$", r"\$") for n, name in enumerate(names)]
+    ticks = [name.replace("$", r"\$") for name in names]
+    if crowded:
+        ticks[1::2] = [f"\n{tick}" for tick in ticks[1::2]]
     if ticks != categories_of(ax):
         ax.set_xticks(range(len(names)))
         ax.xaxis.set_major_formatter(FixedFormatter(ticks))
@@ -150,7 +188,34 @@ def simulated(
     size: float = 9,
     kind: str = "simulated",
 ) -> None:
-    """Marks. Those that are off the scale are drawn on its edge, and so are never lost."""
+    """Draw the results of a run, as marks. See docs/extending.md.
+
+    A mark that is off the scale is drawn on its edge, and the headline says so.
+
+    Parameters
+    ----------
+    ax : Axes
+        The panel to draw on.
+    x, y : array_like
+        The points. One number stands for all of them.
+    label : str
+        Its name in the legend.
+    look : Look
+        `SAMPLE`, `TRUTH`, `REMEDY` or `OTHER`.
+    size : float
+        The width of a mark, in points.
+    kind : str
+        The word in brackets after the label.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from lecture_support.ui import marks
+    >>> ax = Figure().add_subplot(xlim=(0, 10), ylim=(0, 1))
+    >>> marks.simulated(ax, [2, 4], [0.5, 3], "gap")
+    >>> ax.lines[0].get_xydata().tolist()
+    [[2.0, 0.5], [4.0, 1.0]]
+    """
     x, y, off = _on_the_scale(ax, x, y)
     style: dict[str, Any] = {
         "gid": off,
@@ -162,8 +227,10 @@ def simulated(
     line(ax, x, y, named(label, kind), color=look.colour, ls="", zorder=5, clip_on=False, **style)
 
 
-def crosses(ax: Axes, x: ArrayLike, y: ArrayLike, label: str, *, size: float = 11) -> None:
-    line(ax, x, y, label, marker="x", ms=size, mew=2, ls="", color="black", zorder=6)
+def crosses(
+    ax: Axes, x: ArrayLike, y: ArrayLike, label: str, *, size: float = 11, marker: str = "x"
+) -> None:
+    line(ax, x, y, label, marker=marker, ms=size, mew=2, ls="", color="black", zorder=6)
 
 
 def _curve_style(look: Look, every: int) -> dict[str, Any]:
@@ -175,6 +242,28 @@ def _curve_style(look: Look, every: int) -> dict[str, Any]:
 
 
 def exact(ax: Axes, x: ArrayLike, y: ArrayLike, label: str, look: Look = SAMPLE) -> None:
+    """Draw exact values, as a solid line. See docs/extending.md.
+
+    Parameters
+    ----------
+    ax : Axes
+        The panel to draw on.
+    x, y : array_like
+        The points. One number stands for all of them.
+    label : str
+        Its name in the legend.
+    look : Look
+        `SAMPLE`, `TRUTH`, `REMEDY` or `OTHER`.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from lecture_support.ui import marks
+    >>> ax = Figure().add_subplot(xlim=(0, 10), ylim=(0, 1))
+    >>> marks.exact(ax, [0, 10], 0.5, "the true mean")
+    >>> ax.lines[0].get_linestyle()
+    '-'
+    """
     line(ax, x, y, named(label, "exact"), lw=2, zorder=4, **_curve_style(look, np.size(x) // 8))
 
 
@@ -186,6 +275,28 @@ def levels(ax: Axes, x: ArrayLike, y: ArrayLike, label: str, half: float = 0.4) 
 
 
 def bound(ax: Axes, x: ArrayLike, y: ArrayLike, label: str, *, second: bool = False) -> None:
+    """Draw a proved bound, as a dashed line. See docs/extending.md.
+
+    Parameters
+    ----------
+    ax : Axes
+        The panel to draw on.
+    x, y : array_like
+        The points. One number stands for all of them.
+    label : str
+        Its name in the legend.
+    second : bool
+        Draw it thinner, to tell it from another bound.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from lecture_support.ui import marks
+    >>> ax = Figure().add_subplot(xlim=(0, 10), ylim=(0, 1))
+    >>> marks.bound(ax, [1, 4, 9], [0.9, 0.45, 0.3], "Hoeffding")
+    >>> ax.lines[0].get_linestyle()
+    '--'
+    """
     dashes = (0, (7, 3)) if second else (0, (5, 2))
     line(ax, x, y, named(label, "bound"), color=BOUND, lw=1.1 if second else 2.4, ls=dashes)
 
@@ -213,7 +324,26 @@ def across(ax: Axes, *places: float) -> tuple[Array, Array]:
 
 
 def guide(ax: Axes, x: ArrayLike, y: ArrayLike, label: str = "") -> None:
-    """A threshold, a target or a setting."""
+    """Draw a threshold, a target or a setting, as a grey line. See docs/extending.md.
+
+    Parameters
+    ----------
+    ax : Axes
+        The panel to draw on.
+    x, y : array_like
+        The points. One number stands for all of them.
+    label : str
+        Its name in the legend. With none, it has no entry.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from lecture_support.ui import marks
+    >>> ax = Figure().add_subplot(xlim=(0, 10), ylim=(0, 1))
+    >>> marks.guide(ax, [0, 10], 0.1, "the tolerance")
+    >>> ax.lines[0].get_ydata().tolist()
+    [0.1, 0.1]
+    """
     line(ax, x, y, label, color=GUIDE, lw=1.4, ls="-.", zorder=3)
 
 
@@ -254,7 +384,28 @@ def ranges(ax: Axes, x: ArrayLike, low: ArrayLike, high: ArrayLike, label: str) 
 
 
 def spread(ax: Axes, x: ArrayLike, runs: ArrayLike, label: str = "middle 90% of runs") -> None:
-    """Where most runs fall. The last axis of `runs` is the trial."""
+    """Draw where the middle 90% of runs fall, as grey bars. See docs/extending.md.
+
+    Parameters
+    ----------
+    ax : Axes
+        The panel to draw on.
+    x : array_like
+        The place of each bar.
+    runs : array_like
+        One row for each place, and one column for each run.
+    label : str
+        Its name in the legend.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from lecture_support.ui import marks
+    >>> ax = Figure().add_subplot(xlim=(0, 10), ylim=(0, 1))
+    >>> marks.spread(ax, [5], [[n / 100 for n in range(101)]])
+    >>> ax.lines[0].get_ydata()[:2].round(2).tolist()
+    [0.05, 0.95]
+    """
     low, high = np.quantile(np.asarray(runs), [0.05, 0.95], axis=-1)
     ranges(ax, x, np.maximum(low, ax.get_ylim()[0]), high, named(label, "simulated"))
 
@@ -279,10 +430,34 @@ def rates(
 def bars(
     ax: Axes, x: ArrayLike, height: ArrayLike, width: float, label: str, look: Look = SAMPLE
 ) -> None:
-    """One artist for all bars: `ax.bar` would make one for each, and take ten times as long."""
+    """Draw the results of a run, as bars. See docs/extending.md.
+
+    Parameters
+    ----------
+    ax : Axes
+        The panel to draw on.
+    x, height : array_like
+        The middle of each bar, and its height.
+    width : float
+        The width of a bar, in the units of x.
+    label : str
+        Its name in the legend.
+    look : Look
+        `SAMPLE`, `TRUTH`, `REMEDY` or `OTHER`.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from lecture_support.ui import marks
+    >>> ax = Figure().add_subplot(xlim=(0, 10), ylim=(0, 1))
+    >>> marks.bars(ax, [2, 4, 6], [0.2, 0.5, 0.3], 1.5, "share of runs")
+    >>> len(ax.collections[0].get_paths())
+    3
+    """
     x, height, off = _on_the_scale(ax, x, height)
     corners = np.stack([x[:, None] + width * np.array([-0.5, -0.5, 0.5, 0.5]),
                         height[:, None] * np.array([0, 1, 1, 0])], axis=2)  # fmt: skip
+    # One artist for all bars: `ax.bar` would make one for each, and take ten times as long.
     shapes = PolyCollection(list(corners), fc=look.fill, ec=look.colour, lw=0.6, hatch=look.hatch)
     shapes.set(label=named(label, "simulated"), gid=off)
     ax.add_collection(shapes, autolim=False)
@@ -323,6 +498,7 @@ def histogram(
 
 def large(value: float) -> str:
     """A count in full, or as a power of ten from a million on."""
+    value = plain(value)
     digits, power = f"{value:.1e}".split("e")
     return f"{value:,.0f}" if value < 1e6 else f"{digits} × 10{str(int(power)).translate(RAISED)}"
 
@@ -333,7 +509,7 @@ def log_steps(low: float, high: float, count: int = 30) -> Array:
 
 def rough(value: float, digits: int = 3) -> str:
     """So many significant digits, written out in full: 1,000 and never 1e+03."""
-    rounded = float(f"{value:.{digits}g}")
+    rounded = float(f"{plain(value):.{digits}g}")
     return (
         f"{rounded:,.0f}" if abs(rounded) >= 1000 else np.format_float_positional(rounded, trim="-")
     )

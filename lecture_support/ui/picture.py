@@ -3,6 +3,8 @@
 What is on screen matches the controls, or a line says that it does not and what to do.
 """
 
+from __future__ import annotations
+
 import base64
 import inspect
 import re
@@ -33,7 +35,23 @@ _drawing = threading.RLock()  # callbacks and cells may run on different threads
 
 
 class Live:
-    """A picture that follows its controls. Make one with `live`."""
+    """A picture that follows its controls. Make one with `live`. See docs/extending.md.
+
+    Attributes
+    ----------
+    settings : dict
+        Where each control stands. `move` changes that, and `save` writes the picture to a file.
+
+    Examples
+    --------
+    >>> from lecture_support.ui import live
+    >>> def line(ax, slope):
+    ...     ax.plot([0, 1], [0, slope])
+    >>> picture = live(slope=[1, 2, 3])(line)  # doctest: +ELLIPSIS
+    {...}
+    >>> picture
+    <Live picture line at {'slope': 2}>
+    """
 
     def __init__(
         self,
@@ -69,11 +87,40 @@ class Live:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """Where each control stands."""
+        """Where each control stands, as a dict by name. See docs/extending.md.
+
+        Examples
+        --------
+        >>> from lecture_support.ui import live
+        >>> def line(ax, slope):
+        ...     ax.plot([0, 1], [0, slope])
+        >>> picture = live(slope=[1, 2, 3])(line)  # doctest: +ELLIPSIS
+        {...}
+        >>> picture.settings
+        {'slope': 2}
+        """
         return {name: widget.value for name, widget in self._controls.inputs.items()}
 
     def move(self, **settings: Any) -> None:
-        """Set several controls at once, and draw the picture."""
+        """Set several controls at once, and draw the picture. See notebook 13.
+
+        Parameters
+        ----------
+        **settings
+            A value for each control that is to move. It must be one of that control's stops.
+
+        Examples
+        --------
+        >>> from lecture_support.ui import live
+        >>> def line(ax, slope):
+        ...     ax.plot([0, 1], [0, slope])
+        >>> picture = live(slope=[1, 2, 3])(line)  # doctest: +ELLIPSIS
+        {...}
+        >>> picture.move(slope=3)  # doctest: +ELLIPSIS
+        {...}
+        >>> picture.settings
+        {'slope': 3}
+        """
         if unknown := set(settings) - set(self._specs):
             raise TypeError(f"No control is named {min(unknown)}. There are: {list(self._specs)}.")
         stops = {name: self._specs[name].stop_at(value) for name, value in settings.items()}
@@ -86,7 +133,30 @@ class Live:
         self._redraw()
 
     def save(self, path: str | Path) -> Path:
-        """Save the picture as PDF, PNG or SVG. If the name is taken, a number is added to it."""
+        """Save the picture as PDF, PNG or SVG. See docs/extending.md.
+
+        Parameters
+        ----------
+        path : str or Path
+            Its ending chooses the format. If the name is taken, a number is added to it.
+
+        Returns
+        -------
+        Path
+            The file that was written.
+
+        Examples
+        --------
+        >>> from lecture_support.ui import live
+        >>> def line(ax, slope):
+        ...     ax.plot([0, 1], [0, slope])
+        >>> picture = live(slope=[1, 2, 3])(line)  # doctest: +ELLIPSIS
+        {...}
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     picture.save(f"{folder}/line.pdf").name
+        'line.pdf'
+        """
         kind = Path(path).suffix[1:].lower()
         if kind not in ("pdf", "png", "svg"):
             raise ValueError(f"The file's name must end in .pdf, .png or .svg; got {path}.")
@@ -172,31 +242,20 @@ class Live:
             if "progress" in self._takes:
                 self._controls.say("Running. The picture will follow.", old=True)
             with _drawing, self._asides.collected():
-                self._png = self._draw(wanted)
+                self._png = self._canvas.draw(self._paint, wanted, self._scale())
             self._controls.show(self._png)
             self._drawn, self._alt = wanted, self._described()
             self._controls.describe(self._alt)
         except BaseException as error:  # in a callback, Jupyter would show the student nothing
             self._trouble = cells.explain(error, self._experiment)
+            if isinstance(error, Exception):
+                self._trouble += cells.what_changed(self._experiment, self._earlier)
             cells.shorten(error, f"At {wanted}:\n{self._trouble}")
             raise
         finally:
             self._controls.end_progress()
             self._controls.asides.outputs = self._asides.outputs
             self._tell()
-
-    def _draw(self, caption: str) -> bytes:
-        """If a later cell has taken over a name that this one needs, use what the name held."""
-        draw = partial(self._canvas.draw, self._paint, caption, self._scale())
-        try:
-            return draw()
-        except Exception:
-            if not (taken := cells.taken_over(self._experiment, self._earlier)):
-                raise
-        with cells.lent(self._experiment, taken):
-            png = draw()
-        print(f"A later cell changed {', '.join(taken)}. This picture keeps what it had before.")
-        return png
 
     def _paint(self, axes: list[Axes]) -> object:
         given = {**self.settings, "rng": np.random.default_rng(self._seed)}
@@ -210,7 +269,7 @@ class Live:
     def _wanted(self) -> str:
         """The current settings, in words."""
         parts = [f"{self._specs[k].named(k)} = {written(v)}" for k, v in self.settings.items()]
-        return "; ".join(parts + [f"seed = {self._seed}"] * ("rng" in self._takes))
+        return "; ".join([*parts, f"seed = {self._seed}"] if "rng" in self._takes else parts)
 
     def _tell(self, news: str = "") -> None:
         """Every message is worked out here from the state, so that none can displace another."""
@@ -219,8 +278,8 @@ class Live:
         if "progress" not in self._takes:
             cure = "Move a control, or run the cell again."
         what = f"The picture is the old one, for {self._drawn}." if self._png else "No picture yet."
-        hint = asides.PYPLOT * self._asides.used_pyplot
-        lines = [self._trouble, f"{what} {cure}" * old, hint, news]
+        hint = asides.PYPLOT if self._asides.used_pyplot else ""
+        lines = [self._trouble, f"{what} {cure}" if old else "", hint, news]
         self._controls.say("\n".join(filter(None, lines)), error=bool(self._trouble), old=old)
 
     def _described(self) -> str:

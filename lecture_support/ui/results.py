@@ -12,6 +12,35 @@ Reader = Callable[[str, Any], Any]
 SHAPES = ("one number", "a list of numbers", "a table of numbers", "a list of tables of numbers")
 
 
+def each_float(change: Callable[[Any], Any], value: Any) -> Any:
+    """A copy with `change` applied to floats and their arrays, in dicts, lists and tuples."""
+    if isinstance(value, float | np.ndarray) and np.asarray(value).dtype.kind == "f":
+        return change(value)
+    if isinstance(value, dict):
+        return {key: each_float(change, one) for key, one in value.items()}
+    if isinstance(value, list | tuple):
+        make = getattr(value, "_make", type(value))  # a named tuple has _make
+        return make([each_float(change, one) for one in value])
+    return value
+
+
+def settled(value: Any) -> Any:
+    """Rounded to 12 significant digits and at most 12 decimals, which is safe to print.
+
+    The last bits of a sum differ between processors. They decide whether 0.47965 prints as 0.4796
+    or 0.4797, and whether 0 prints with a minus sign.
+    """
+
+    def rounded(floats: Any) -> Any:
+        size = np.nan_to_num(np.abs(floats, dtype=float), posinf=0).clip(0.1)
+        scale = 10.0 ** (11 - np.floor(np.log10(size)))
+        kept = np.rint(floats * scale) / scale + 0.0  # adding 0.0 turns -0.0 into 0.0
+        kept = np.where(size < 1e12, kept, floats)  # a larger number is a count
+        return kept if isinstance(floats, np.ndarray) else float(kept)
+
+    return each_float(rounded, value)
+
+
 def kind_of(value: Any) -> str:
     if callable(value) and hasattr(value, "__name__"):
         return f"the function {value.__name__} itself. Call it"

@@ -1,5 +1,7 @@
 """A control: the values that it stops at, and how they are written."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -51,6 +53,7 @@ class Control:
 
 
 def plain(value: Any) -> Any:
+    """A Python value. A float keeps 12 significant digits, so that its last bits do not count."""
     value = value.item() if isinstance(value, np.generic) else value
     return float(f"{value:.12g}") if isinstance(value, float) else value
 
@@ -63,9 +66,27 @@ def written(value: Any) -> str:
 
 
 def slider(values: Iterable[Any], start: Any = None, *, label: str = "") -> Control:
-    """A control over the given values: a slider for numbers, a menu for words.
+    """Make a control: a slider for numbers, or a menu for words. See docs/extending.md.
 
-    It opens at `start`, or else in the middle.
+    Parameters
+    ----------
+    values : iterable
+        Its stops, in order: 1 to 1,000 of them.
+    start : optional
+        The stop at which it opens. By default, the middle one.
+    label : str
+        The words beside it. By default, the name of its parameter.
+
+    Returns
+    -------
+    Control
+        To pass to `live` or `demonstration`, under the name of a parameter.
+
+    Examples
+    --------
+    >>> from lecture_support.ui import slider
+    >>> slider([10, 100, 1000], label="examples m")
+    Control(values=(10, 100, 1000), start=100, label='examples m')
     """
     if not np.iterable(values) or isinstance(values, str):
         raise TypeError(f"A control needs a list of values, such as [10, 100]; got {values!r}.")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_support._internal.types import Array
+from lecture_support._internal.types import Array, Rule
 
 
 def table(rng: np.random.Generator, m: int = 12, d: int = 4) -> dict[str, Any]:
@@ -24,3 +24,8 @@ def whole(rng: np.random.Generator, low: int, high: int) -> int:
 def some(rng: np.random.Generator, d: int, size: int) -> Array:
     """`size` of the d features, in increasing order."""
     return np.sort(rng.permutation(d)[:size])
+
+
+def negating(rule: Rule, negated: Array | int) -> Rule:
+    """The rule, with each feature reversed where `negated` is 1."""
+    return lambda x: rule(x ^ negated)

@@ -9,6 +9,7 @@ import numpy as np
 
 from lecture_support._internal.types import Array, Query, Rule
 from lecture_support.distributions import Distribution
+from lecture_support.exercises._exercise import Settled, wrong
 from lecture_support.oracles import Empirical, Exact, Oracle
 from lecture_support.sample import Sample
 
@@ -48,6 +49,22 @@ class _Hostile(Oracle):
         return truth + np.fromiter(self._errors, float, np.size(truth)).reshape(np.shape(truth))
 
 
+def require(condition: object, fault: str) -> None:
+    """End the check with this fault, unless the condition holds."""
+    if not condition:
+        raise Settled(wrong(fault))
+
+
+def a_rule(f: Any) -> Rule:
+    require(callable(f), "Return a rule: a function from a table x to its 0/1 labels.")
+    return f
+
+
+def within_budget(oracle: Oracle, allowed: int) -> None:
+    asked = oracle.queries
+    require(asked <= allowed, f"It asks {asked:,} queries, where {allowed:,} are allowed.")
+
+
 def hostile_oracles(D: Distribution, tau: float, rng: np.random.Generator) -> Iterator[Oracle]:
     """Forms of STAT(τ) that err by the whole of τ: up, down, and mixtures of the two."""
     first_differs = np.append(1, np.full(999, -1))  # as for a mean that is asked once, and reused
@@ -55,16 +72,6 @@ def hostile_oracles(D: Distribution, tau: float, rng: np.random.Generator) -> It
         yield _Hostile(D, tau * np.array(signs))
 
 
-def too_many(oracle: Oracle, allowed: int) -> str | None:
-    if oracle.queries > allowed:
-        return f"It asks {oracle.queries:,} queries, where {allowed:,} are allowed."
-    return None
-
-
-def no_rule(f: Any) -> str | None:
-    return None if callable(f) else "Return a rule: a function from a table x to its 0/1 labels."
-
-
-def too_wrong(D: Distribution, f: Rule, allowed: float, case: str) -> str | None:
-    error = 1 - replace(D, eta=0).accuracy(f)
-    return f"With {case}, its error is {error:.3g}." if error > allowed + 1e-9 else None
+def within_error(D: Distribution, f: Any, allowed: float, case: str) -> None:
+    error = 1 - replace(D, eta=0).accuracy(a_rule(f))
+    require(error <= allowed + 1e-9, f"With {case}, its error is {error:.3g}.")

@@ -6,11 +6,7 @@ import numpy as np
 
 from lecture_support._internal.types import Array
 from lecture_support.exercises._cases import fraction, table, whole
-from lecture_support.exercises._trials import (
-    Attempt,
-    Sealed,
-    too_many,
-)
+from lecture_support.exercises._trials import Attempt, Sealed, require, within_budget
 from lecture_support.exercises.builders import by_property, code
 from lecture_support.oracles import Oracle
 from lecture_support.sample import Sample
@@ -63,17 +59,15 @@ def _find_median(oracle: Oracle, d: int) -> int:
     return low
 
 
-def _median_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+def _median_trial(attempt: Attempt, rng: np.random.Generator) -> None:
     # With p = 0 or 1 the median is the first or the last of the 2^d candidates.
     for d, p in ((20, 0), (20, 1), (20, 0.5), (whole(rng, 3, 19), rng.uniform(0.1, 0.9))):
         m = 2 * whole(rng, 5, 50) + 1
         S = Sample(rng.random((m, d)) < p, rng.integers(0, 2, m))
         oracle, median = Sealed(S, rng), int(np.median(S.x @ 2 ** np.arange(d)))
-        if (found := attempt(oracle, d)) != median:
-            return f"With d = {d} it returns {found}, and the median is {median}."
-        if fault := too_many(oracle, d):
-            return fault
-    return None
+        found = attempt(oracle, d)
+        require(found == median, f"With d = {d} it returns {found}, and the median is {median}.")
+        within_budget(oracle, d)
 
 
 find_median = by_property(

@@ -4,7 +4,7 @@ import numpy as np
 
 from lecture_support._internal.types import Array, Rule
 from lecture_support.exercises._cases import table, whole
-from lecture_support.exercises._trials import Attempt, Sealed, no_rule, too_many
+from lecture_support.exercises._trials import Attempt, Sealed, a_rule, require, within_budget
 from lecture_support.exercises.builders import by_property, choice, code
 from lecture_support.fourier import cube
 from lecture_support.oracles import Oracle
@@ -52,16 +52,14 @@ def _read_the_sample(oracle: Oracle, d: int, m: int) -> Rule:
     return lambda x: (labels >> number(x)) & 1
 
 
-def _reading_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+def _reading_trial(attempt: Attempt, rng: np.random.Generator) -> None:
     for d, m in ((5, 32), (5, whole(rng, 17, 31)), (4, whole(rng, 8, 16)), (3, whole(rng, 4, 8))):
         S = Sample(rng.permutation(cube(d))[:m], rng.integers(0, 2, m))
         oracle = Sealed(S, rng)
-        f = attempt(oracle, d, m)
-        if fault := no_rule(f) or too_many(oracle, 1):
-            return fault
-        if (score := S.accuracy(f)) < 1:
-            return f"With d = {d} and m = {m}, it scores {score:.0%} on the sample."
-    return None
+        f = a_rule(attempt(oracle, d, m))
+        within_budget(oracle, 1)
+        score = S.accuracy(f)
+        require(score == 1, f"With d = {d} and m = {m}, it scores {score:.0%} on the sample.")
 
 
 read_the_sample = by_property(

@@ -6,9 +6,7 @@ import numpy as np
 
 from lecture_support._internal.types import Array
 from lecture_support.exercises._cases import whole
-from lecture_support.exercises._trials import (
-    Attempt,
-)
+from lecture_support.exercises._trials import Attempt, require
 from lecture_support.exercises.builders import by_property, code, number
 from lecture_support.theory import binomial
 
@@ -55,18 +53,15 @@ def _worst_table(m: int, n: int) -> Array:
     return table
 
 
-def _table_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+def _table_trial(attempt: Attempt, rng: np.random.Generator) -> None:
     # The fewest voters leave the least room.
     for m, n in ((100, 11), (10 * whole(rng, 10, 30), 2 * whole(rng, 5, 20) + 1)):
         table, case = np.asarray(attempt(m, n)), f"With m = {m} and n = {n},"
-        if table.shape != (m, n) or not np.isin(table, (0, 1)).all():
-            return f"{case} return a table of 0s and 1s, with m rows and n columns."
+        fits = table.shape == (m, n) and np.isin(table, (0, 1)).all()
+        require(fits, f"{case} return a table of 0s and 1s, with m rows and n columns.")
         least, won = table.sum(axis=0).min(), np.sum(2 * table.sum(axis=1) > n)
-        if 10 * least < 6 * m:
-            return f"{case} one voter is right on only {least / m:.1%} of the rows."
-        if 10 * won > 3 * m:
-            return f"{case} the vote is right on {won / m:.1%} of the rows."
-    return None
+        require(least / m >= 0.6, f"{case} one voter is right on only {least / m:.1%} of the rows.")
+        require(won / m <= 0.3, f"{case} the vote is right on {won / m:.1%} of the rows.")
 
 
 worst_table = by_property(

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lecture_support._internal.types import Array, Query
 from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._cases import whole
-from lecture_support.exercises._trials import Attempt
+from lecture_support.exercises._trials import Attempt, require
 from lecture_support.exercises.builders import by_property, choice, code
 from lecture_support.learners import query_learner
 from lecture_support.oracles import Empirical
@@ -77,44 +78,41 @@ def _largest_jump(answer: Callable[[Query], float]) -> float:
     return (low + high) / 2
 
 
-def _fooled(by: str, truths: Array | float, answers: Array | float) -> str | None:
+def _accurate(by: str, truths: ArrayLike, answers: ArrayLike) -> None:
     worst = np.max(np.abs(np.subtract(answers, truths)))
-    return None if worst <= 0.15 else f"For {by}, an answer is off by {worst:.2f}."
+    require(worst <= 0.15, f"For {by}, an answer is off by {worst:.2f}.")
 
 
-def _defence_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+def _defence_trial(attempt: Attempt, rng: np.random.Generator) -> None:
     d, sizes = 1000, np.arange(1, 6)
     for p in (0.8, 0.5):  # biased bits first, so that an answer cannot assume fair ones
         S = Sample(rng.random((2000, d)) < p, rng.integers(0, 2, 2000))
         public, secret = S.split(2)
-        if not callable(answer := attempt(public, secret)):
-            return "Return a function that takes a query, and gives one number."
+        answer = attempt(public, secret)
+        require(callable(answer), "Return a function that takes a query, and gives one number.")
         honest = [answer(lambda x, y, n=n: x[:, :n].all(axis=1)) for n in sizes]
-        if fault := _fooled("an honest analyst", p**sizes, np.array(honest)):
-            return fault
+        _accurate("an honest analyst", p**sizes, honest)
 
-    def vote(by: str, against: Array) -> str | None:
+    def vote(by: str, against: Array) -> None:
         def right(x: Array, y: Array) -> Array:
             return Majority(range(d))(x ^ against) == y
 
         # The second query's true mean is 3/4, so that one half is no safe answer.
         answers = [answer(right), answer(lambda x, y: right(x, y) | (x[:, 0] == 1))]
-        return _fooled(by, np.array([0.5, 0.75]), np.array(answers))
+        _accurate(by, [0.5, 0.75], answers)
 
     def agreement(i: int, centre: float, scale: float) -> float:
         return answer(lambda x, y: centre + scale * ((x[:, i] == y) - 0.5))
 
     seen = np.mean(public.x == public.y[:, None], axis=0)
-    if fault := vote("an analyst who overfits the public sample", seen < 0.5):
-        return fault
+    vote("an analyst who overfits the public sample", seen < 0.5)
     for by, centre, scale in (
         ("an analyst who builds a vote from your answers", 0.5, 1.0),
         ("an analyst who aims at the edges of your rounding", _largest_jump(answer), 0.5),
     ):
         answers = np.array([agreement(i, centre, scale) for i in range(d)])
-        if fault := _fooled(by, centre, answers) or vote(by, answers < answers.mean()):
-            return fault
-    return None
+        _accurate(by, centre, answers)
+        vote(by, answers < answers.mean())
 
 
 own_defence = by_property(

@@ -6,8 +6,7 @@ import numpy as np
 
 from lecture_support._internal.types import Array
 from lecture_support.exercises._cases import fraction, some, whole
-from lecture_support.exercises._exercise import Settled, wrong
-from lecture_support.exercises._trials import Attempt
+from lecture_support.exercises._trials import Attempt, require
 from lecture_support.exercises.builders import by_property, code, number
 
 
@@ -55,17 +54,17 @@ def _share_that_differ(attempt: Attempt, scene: str, labs: Array, seeds: list[in
     """`labs` has a row of means for each lab. A pick that is not allowed ends the check."""
 
     def pick(means: Array, seed: int) -> int:
-        i = attempt(means.copy(), seed)
-        if not (0 <= i < len(means) and i == int(i)):
-            raise Settled(wrong(f"Return a feature's number, from 0 to {len(means) - 1}, not {i}."))
-        if (short := means.max() - means[int(i)]) > 0.2 + 1e-9:
-            raise Settled(wrong(f"When {scene}, it picks a mean {short:.4f} below the best."))
+        i, last = attempt(means.copy(), seed), len(means) - 1
+        valid = 0 <= i <= last and i == int(i)
+        require(valid, f"Return a feature's number, from 0 to {last}, not {i}.")
+        short = means.max() - means[int(i)]
+        require(short <= 0.2 + 1e-9, f"When {scene}, it picks a mean {short:.4f} below the best.")
         return i
 
     return float(np.mean([pick(labs[0], seed) != pick(labs[1], seed) for seed in seeds]))
 
 
-def _best_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+def _best_trial(attempt: Attempt, rng: np.random.Generator) -> None:
     d, seeds = whole(rng, 50, 200), rng.integers(10**9, size=400).tolist()
     jitter, leaders = rng.uniform(-0.001, 0.001, (2, d)), np.isin(range(d), some(rng, d, 2))
     ramp = np.linspace(0.3, 0.5, 200)
@@ -85,9 +84,8 @@ def _best_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
     }
     worst = max(leads, key=lambda s: _share_that_differ(attempt, s, leads[s], seeds[:40]))
     for scene, labs in {**scenes, worst: leads[worst]}.items():
-        if (share := _share_that_differ(attempt, scene, labs, seeds)) > 1 / 4:
-            return f"When {scene}, the labs differ on {share:.0%} of seeds."
-    return None
+        share = _share_that_differ(attempt, scene, labs, seeds)
+        require(share <= 1 / 4, f"When {scene}, the labs differ on {share:.0%} of seeds.")
 
 
 replicable_best = by_property(

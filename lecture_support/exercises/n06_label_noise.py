@@ -1,14 +1,12 @@
 """The exercises of notebook 06, with their solutions."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from lecture_support._internal.types import Array, Rule
 from lecture_support.concepts import And
 from lecture_support.distributions import Distribution
-from lecture_support.exercises._cases import fraction, some, whole
-from lecture_support.exercises._trials import Attempt, hostile_oracles, no_rule, too_wrong
+from lecture_support.exercises._cases import fraction, negating, some, whole
+from lecture_support.exercises._trials import Attempt, hostile_oracles, within_error
 from lecture_support.exercises.builders import by_property, code, number
 from lecture_support.oracles import Oracle
 
@@ -52,24 +50,17 @@ def _learn_conditions(oracle: Oracle, d: int, eta: float) -> Rule:
     return lambda x: ~fails(x)[:, kept].any(axis=1)
 
 
-def _conjunction(features: Iterable[int], negated: Array | int) -> Rule:
-    return lambda x: And(features)(x ^ negated)
-
-
-def _conditions_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+def _conditions_trial(attempt: Attempt, rng: np.random.Generator) -> None:
     d, eta = whole(rng, 3, 10), fraction(rng, 0, 0.4)
-    target = _conjunction(some(rng, d, whole(rng, 1, min(d, 4))), rng.integers(0, 2, d))
+    target = negating(And(some(rng, d, whole(rng, 1, min(d, 4)))), rng.integers(0, 2, d))
     for D in (
         # Nine conditions outside the target seldom fail, but together err just over 0.05.
-        Distribution(_conjunction(some(rng, 10, 1), 1), 10, p=0.0058, eta=0.4),
-        Distribution(_conjunction(range(10), 0), 10, p=0.9, eta=0.4),  # the longest target
+        Distribution(negating(And(some(rng, 10, 1)), 1), 10, p=0.0058, eta=0.4),
+        Distribution(And(range(10)), 10, p=0.9, eta=0.4),  # the longest target
         Distribution(target, d, p=rng.uniform(0.3, 0.7), eta=eta),
     ):
         for oracle in hostile_oracles(D, 1e-5, rng):
-            f = attempt(oracle, D.d, D.eta)
-            if fault := no_rule(f) or too_wrong(D, f, 0.05, f"d = {D.d} and η = {D.eta}"):
-                return fault
-    return None
+            within_error(D, attempt(oracle, D.d, D.eta), 0.05, f"d = {D.d} and η = {D.eta}")
 
 
 learn_conditions = by_property(

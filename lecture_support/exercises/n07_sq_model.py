@@ -7,8 +7,8 @@ import numpy as np
 from lecture_support._internal.types import Array, Rule
 from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
-from lecture_support.exercises._cases import fraction, some, whole
-from lecture_support.exercises._trials import Attempt, hostile_oracles, no_rule, too_many, too_wrong
+from lecture_support.exercises._cases import fraction, negating, some, whole
+from lecture_support.exercises._trials import Attempt, hostile_oracles, within_budget, within_error
 from lecture_support.exercises.builders import by_property, choice, code
 from lecture_support.oracles import Exact, Oracle
 
@@ -54,19 +54,14 @@ def _learn_vote(oracle: Oracle, d: int) -> Rule:
     return lambda x: Majority(voters)(x ^ (advantage < 0))
 
 
-def _vote(voters: Array, negated: Array) -> Rule:
-    return lambda x: Majority(voters)(x ^ negated)
-
-
-def _vote_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+def _vote_trial(attempt: Attempt, rng: np.random.Generator) -> None:
     # Each voter matters least in the largest vote.
     for d, size in ((12, 11), (12, 1), (whole(rng, 7, 11), 2 * whole(rng, 1, 3) + 1)):
-        D = Distribution(_vote(some(rng, d, size), rng.integers(0, 2, d)), d)
+        D = Distribution(negating(Majority(some(rng, d, size)), rng.integers(0, 2, d)), d)
         for oracle in hostile_oracles(D, 0.05, rng):
-            f, case = attempt(oracle, d), f"a vote of {size} among {d} features"
-            if fault := no_rule(f) or too_many(oracle, d) or too_wrong(D, f, 0, case):
-                return fault
-    return None
+            f = attempt(oracle, d)
+            within_budget(oracle, d)
+            within_error(D, f, 0, f"a vote of {size} among {d} features")
 
 
 learn_vote = by_property(

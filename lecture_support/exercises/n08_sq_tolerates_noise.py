@@ -4,7 +4,7 @@ import numpy as np
 
 from lecture_support._internal.types import Array, Query
 from lecture_support.exercises._cases import fraction, table
-from lecture_support.exercises._trials import Attempt, Sealed, too_many
+from lecture_support.exercises._trials import Attempt, Sealed, within_budget
 from lecture_support.exercises.builders import by_property, code, number
 from lecture_support.fourier import cube
 from lecture_support.oracles import Oracle
@@ -69,8 +69,7 @@ def _rates_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
         found, truth = attempt(oracle, h, up, down), np.mean(h(cube(3), labels))
         if not abs(found - truth) < 1e-6:
             return f"With up = {up} and down = {down} it gives {found:.4f}, for a true {truth:.4f}."
-        if fault := too_many(oracle, 1):
-            return fault
+        within_budget(oracle, 1)
     return None
 
 

@@ -8,19 +8,10 @@ from lecture_support._internal.types import Array, Rule
 from lecture_support.concepts import Parity
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._cases import fraction, some, whole
-from lecture_support.exercises._trials import (
-    Attempt,
-    hostile_oracles,
-    no_rule,
-    too_many,
-    too_wrong,
-)
+from lecture_support.exercises._trials import Attempt, hostile_oracles, within_budget, within_error
 from lecture_support.exercises.builders import by_property, number
 from lecture_support.fourier import spectrum
-from lecture_support.oracles import (
-    Oracle,
-    ParityAdversary,
-)
+from lecture_support.oracles import Oracle, ParityAdversary
 
 
 def _bent_query(x: Array, y: Array) -> Array:
@@ -66,17 +57,16 @@ def _biased_parity(oracle: Oracle, d: int, p: float) -> Rule:
     return Parity(np.flatnonzero(covariance > 0.005))
 
 
-def _parity_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+def _parity_trial(attempt: Attempt, rng: np.random.Generator) -> None:
     # A covariance is least for the largest secret and the largest p.
     hardest = [(8, 8, 0.15), (8, 7, 0.15), (8, 7, 0.05), (8, 0, 0.05)]
     for d, size, p in [*hardest, (whole(rng, 4, 8), whole(rng, 1, 4), fraction(rng, 0.05, 0.15))]:
         secret = some(rng, d, size)
         D = Distribution(Parity(secret), d, p=p)
         for oracle in hostile_oracles(D, 0.002, rng):
-            f, case = attempt(oracle, d, p), f"the secret {secret.tolist()} and p = {p}"
-            if fault := no_rule(f) or too_many(oracle, 2 * d) or too_wrong(D, f, 0, case):
-                return fault
-    return None
+            f = attempt(oracle, d, p)
+            within_budget(oracle, 2 * d)
+            within_error(D, f, 0, f"the secret {secret.tolist()} and p = {p}")
 
 
 biased_parity = by_property(

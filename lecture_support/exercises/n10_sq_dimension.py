@@ -7,9 +7,7 @@ import numpy as np
 from lecture_support._internal.types import Array, Rule
 from lecture_support.concepts import And, Majority, Or, Parity
 from lecture_support.exercises._cases import some, whole
-from lecture_support.exercises._trials import (
-    Attempt,
-)
+from lecture_support.exercises._trials import Attempt
 from lecture_support.exercises.builders import by_property, choice, code
 from lecture_support.fourier import cube
 

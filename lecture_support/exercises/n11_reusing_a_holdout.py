@@ -7,7 +7,7 @@ from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._cases import whole
 from lecture_support.exercises._exercise import Settled, Verdict
-from lecture_support.exercises._trials import Attempt, Sealed, no_rule, too_many
+from lecture_support.exercises._trials import Attempt, Sealed, a_rule, require, within_budget
 from lecture_support.exercises.builders import by_property, code
 from lecture_support.learners import query_learner
 from lecture_support.oracles import Empirical, Oracle
@@ -44,22 +44,22 @@ def _own_attack(oracle: Oracle, d: int, m: int) -> Rule:
     return lambda x: Majority(range(d))(x ^ flip)
 
 
-def _attack_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+def _attack_trial(attempt: Attempt, rng: np.random.Generator) -> None:
     size, scores, unchanged = 200, [], True
     for _ in range(40):
         S = Distribution.uniform(size).sample(size, rng)
         oracle = Sealed(S, rng)
         f = attempt(oracle, size, size)
-        if oracle.rounds > 1:
-            return "It asks in more than one round. Ask once, with a column for each query."
-        if fault := no_rule(f) or too_many(oracle, size):
-            return fault
+        once = oracle.rounds <= 1
+        require(once, "It asks in more than one round. Ask once, with a column for each query.")
+        a_rule(f)
+        within_budget(oracle, size)
         unchanged = unchanged and f == query_learner(Empirical(S), size, size)
         scores.append(S.accuracy(f))
     if unchanged:
         raise Settled(Verdict(False, "Not attempted yet: this is still Algorithm 1."))
     score, usual = np.mean(scores), expected_accuracy(size, size)
-    return f"It scores {score:.1%}, and Algorithm 1 {usual:.1%}." if score < 0.69 else None
+    require(score >= 0.69, f"It scores {score:.1%}, and Algorithm 1 {usual:.1%}.")
 
 
 own_attack = by_property(
@@ -84,17 +84,15 @@ def _beat_rounding(oracle: Oracle, d: int, width: float) -> Rule:
     return lambda x: Majority(range(d))(x ^ against)
 
 
-def _rounding_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+def _rounding_trial(attempt: Attempt, rng: np.random.Generator) -> None:
     # The hardest is the coarsest grid, with the fewest features.
     for d, width in ((1000, 0.5), (1000, 0.1), (1200, 0.25), (1500, 0.125)):
         S = Distribution.uniform(d).sample(999, rng)
         oracle = _Rounded(Sealed(S, rng), width)
-        f = attempt(oracle, d, width)
-        if fault := no_rule(f) or too_many(oracle, d):
-            return fault
-        if (score := S.accuracy(f)) < 0.65:
-            return f"With width = {width}, it scores {score:.1%} on the sample."
-    return None
+        f = a_rule(attempt(oracle, d, width))
+        within_budget(oracle, d)
+        score = S.accuracy(f)
+        require(score >= 0.65, f"With width = {width}, it scores {score:.1%} on the sample.")
 
 
 beat_rounding = by_property(

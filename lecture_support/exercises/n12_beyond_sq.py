@@ -6,7 +6,7 @@ from lecture_support._internal.types import Array, Rule
 from lecture_support.concepts import Parity
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._cases import some, table, whole
-from lecture_support.exercises._trials import Attempt, no_rule
+from lecture_support.exercises._trials import Attempt, a_rule, require
 from lecture_support.exercises.builders import by_property, choice, code, number
 from lecture_support.learners import InconsistentExamples, TooFewExamples, solve_parity
 from lecture_support.sample import Sample
@@ -65,15 +65,12 @@ def _light_noise(S: Sample) -> Rule:
     raise ValueError("No parity fits.")
 
 
-def _noise_trial(attempt: Attempt, rng: np.random.Generator) -> str | None:
+def _noise_trial(attempt: Attempt, rng: np.random.Generator) -> None:
     for d in (80, whole(rng, 64, 79)):  # the most features need the most rows with no flip
         secret = Parity(some(rng, d, whole(rng, 20, 50)))
-        f = attempt(Distribution(secret, d, eta=0.03).sample(2000, rng))
-        if fault := no_rule(f):
-            return fault
-        if (score := Distribution(secret, d).sample(500, rng).accuracy(f)) < 1:
-            return f"With d = {d}, it is right on {score:.0%} of new inputs."
-    return None
+        f = a_rule(attempt(Distribution(secret, d, eta=0.03).sample(2000, rng)))
+        score = Distribution(secret, d).sample(500, rng).accuracy(f)
+        require(score == 1, f"With d = {d}, it is right on {score:.0%} of new inputs.")
 
 
 light_noise = by_property(

@@ -10,9 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support._internal import bits, checks
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array, bits, checked, checks
 
 __all__ = ["And", "Halfspace", "Majority", "Or", "Parity"]
 

@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_support._internal import checks
+from lecture_support._internal import Array, Rule, checked, checks
 from lecture_support._internal.blocks import predictions
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Rule
 from lecture_support.concepts import And, Halfspace, Or, Parity
 from lecture_support.fourier import cube
 

@@ -8,10 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from lecture_support._internal import bits, checks
+from lecture_support._internal import Array, Rule, Seed, bits, checked, checks
 from lecture_support._internal.blocks import predictions
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Rule, Seed
 from lecture_support.concepts import Halfspace, Or, _Counting
 from lecture_support.population import Population
 from lecture_support.sample import Sample

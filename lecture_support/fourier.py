@@ -5,10 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support._internal import bits, checks
+from lecture_support._internal import Array, Query, bits, checked, checks
 from lecture_support._internal.blocks import on_both_labels as on_both_labels
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Query
 
 __all__ = ["cube", "spectrum", "walsh_hadamard"]
 

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lecture_support._internal import checks
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Rule, Seed
+from lecture_support._internal import Array, Rule, Seed, checked, checks
 from lecture_support.sample import Sample, a_sample
 
 __all__ = ["Population"]

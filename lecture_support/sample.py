@@ -10,10 +10,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support._internal import checks, naming
+from lecture_support._internal import Array, Rule, Seed, checked, checks, naming
 from lecture_support._internal.blocks import predictions
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Rule, Seed
 
 __all__ = ["Sample"]
 

@@ -4,8 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lecture_support._internal import checks
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array, checks
 
 BLOCK = 2**19  # cells handled at a time: few enough to stay in the processor's cache
 

@@ -5,9 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from lecture_support._internal import checks, rowwise
+from lecture_support._internal import Array, Query, Rule, checks, rowwise
 from lecture_support._internal.queries import a_query, handed_over
-from lecture_support._internal.types import Array, Query, Rule
 from lecture_support.concepts import And, Halfspace, Majority, Or, Parity
 
 CELLS = 2**17  # in a block: few enough to stay in the processor's cache

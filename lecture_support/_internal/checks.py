@@ -74,14 +74,17 @@ def between(low: float, high: float = math.inf) -> Check:
     return lambda name, value: real(name, value, low, high)
 
 
-def positive(name: str, value: Any, why: str) -> float:
-    if real(name, value) <= 0:
-        raise ValueError(f"{name} must be above 0, got {value}: {why}.")
-    return float(value)
-
-
 def above_zero(why: str) -> Check:
-    return lambda name, value: positive(name, value, why)
+    def check(name: str, value: Any) -> float:
+        if real(name, value) <= 0:
+            raise ValueError(f"{name} must be above 0, got {value}: {why}.")
+        return float(value)
+
+    return check
+
+
+tolerance = above_zero("no finite sample gives a mean without error")
+grid_width = above_zero("it is the distance between the edges of the grid")
 
 
 def chance(name: str, value: Any) -> float:
@@ -90,18 +93,10 @@ def chance(name: str, value: Any) -> float:
     return float(value)
 
 
-def tolerance(name: str, tau: Any) -> float:
-    return positive(name, tau, "no finite sample gives a mean without error")
-
-
 def noise_scale(name: str, sigma: Any) -> float:
     if real("sigma", sigma) < 0:
         raise ValueError(f"sigma is the size of the noise, so it cannot be negative; got {sigma}.")
     return float(sigma)
-
-
-def grid_width(name: str, width: Any) -> float:
-    return positive("width", width, "it is the distance between the edges of the grid")
 
 
 def noise_rate(name: str, eta: Any) -> float:

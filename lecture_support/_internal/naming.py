@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_support._internal import checks
-from lecture_support._internal.types import Array, Rule
+from lecture_support._internal import Array, Rule, checks
 
 
 def features(x: Any) -> Array:

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_support._internal import checks, naming
-from lecture_support._internal.types import Array, Query
+from lecture_support._internal import Array, Query, checks, naming
 
 MAX_WIDEST = 2**25  # cells; a larger table that is needed whole gets 32 bits a cell, and not 64
 

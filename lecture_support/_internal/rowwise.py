@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from lecture_support._internal import Array, Query
 from lecture_support._internal.checks import BadValues
 from lecture_support._internal.queries import handed_over
-from lecture_support._internal.types import Array, Query
 
 MANY, FEW = 48, 32  # rows; multiples of 16, since BLAS rounds a table's last few rows differently
 SLACK = 1e-5  # enough for single precision

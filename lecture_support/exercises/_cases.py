@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_support._internal.types import Array, Rule
+from lecture_support._internal import Array, Rule
 
 
 def table(rng: np.random.Generator, m: int = 12, d: int = 4) -> dict[str, Any]:

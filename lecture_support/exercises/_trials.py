@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_support._internal.types import Array, Query, Rule
+from lecture_support._internal import Array, Query, Rule
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._exercise import Settled, wrong
 from lecture_support.oracles import Empirical, Exact, Oracle

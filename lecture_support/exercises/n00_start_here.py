@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array
 from lecture_support.exercises.builders import code, number
 
 

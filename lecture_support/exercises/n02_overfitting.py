@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecture_support._internal.types import Array, Rule
+from lecture_support._internal import Array, Rule
 from lecture_support.exercises._cases import table, whole
 from lecture_support.exercises._trials import Attempt, Sealed, a_rule, require, within_budget
 from lecture_support.exercises.builders import by_property, choice, code

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support._internal.types import Array, Query
+from lecture_support._internal import Array, Query
 from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._cases import whole

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array
 from lecture_support.exercises._cases import fraction, some, whole
 from lecture_support.exercises._trials import Attempt, require
 from lecture_support.exercises.builders import by_property, code, number

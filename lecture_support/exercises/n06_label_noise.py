@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecture_support._internal.types import Array, Rule
+from lecture_support._internal import Array, Rule
 from lecture_support.concepts import And
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._cases import fraction, negating, some, whole

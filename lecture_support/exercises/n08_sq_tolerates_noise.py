@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecture_support._internal.types import Array, Query
+from lecture_support._internal import Array, Query
 from lecture_support.exercises._cases import fraction, table
 from lecture_support.exercises._trials import Attempt, Sealed, within_budget
 from lecture_support.exercises.builders import by_property, code, number

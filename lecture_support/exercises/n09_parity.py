@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lecture_support._internal.types import Array, Rule
+from lecture_support._internal import Array, Rule
 from lecture_support.concepts import Parity
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._cases import fraction, some, whole

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from lecture_support._internal.types import Array, Rule
+from lecture_support._internal import Array, Rule
 from lecture_support.concepts import And, Majority, Or, Parity
 from lecture_support.exercises._cases import some, whole
 from lecture_support.exercises._trials import Attempt

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecture_support._internal.types import Array, Query, Rule
+from lecture_support._internal import Array, Query, Rule
 from lecture_support.concepts import Halfspace
 from lecture_support.distributions import Distribution
 from lecture_support.exercises._cases import fraction, some, whole

@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_support._internal import bits, checks
-from lecture_support._internal.checks import checked, count
-from lecture_support._internal.types import Array, Seed
+from lecture_support._internal import Array, Seed, bits, checked, checks
 from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
 
@@ -39,7 +37,7 @@ class AttackRuns(NamedTuple):
     kept: Array
 
 
-@checked(d=count(), trials=count(1, MAX_TRIALS), rng=checks.generator)
+@checked(d=checks.count(), trials=checks.count(1, MAX_TRIALS), rng=checks.generator)
 @checked(eta=checks.noise_rate, sigma=checks.noise_scale)
 def attack_accuracies(
     d: int, m: int, trials: int, rng: Seed = None, *, eta: float = 0.5, sigma: float = 0.0

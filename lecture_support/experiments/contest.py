@@ -11,9 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_support._internal import bits, checks
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Query, Rule, Seed
+from lecture_support._internal import Array, Query, Rule, Seed, bits, checked, checks
 from lecture_support.concepts import Majority
 from lecture_support.distributions import OutOfReach, Source, a_distribution
 from lecture_support.oracles import Empirical, Exhausted, Oracle

@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_support._internal import bits, checks
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Query, Seed
+from lecture_support._internal import Array, Query, Seed, bits, checked, checks
 from lecture_support.learners import query_learner
 from lecture_support.oracles import Oracle, Replicable
 

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from lecture_support._internal import bits, checks
+from lecture_support._internal import Array, Seed, bits, checks
 from lecture_support._internal.checks import checked, count
-from lecture_support._internal.types import Array, Seed
 from lecture_support.concepts import Majority
 from lecture_support.distributions import Distribution
 from lecture_support.oracles import Empirical, Ladder, Oracle, Thresholdout

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
+from lecture_support._internal import Array, Rule
 from lecture_support._internal.checks import checked, count, expect_answers, first_bits
-from lecture_support._internal.types import Array, Rule
 from lecture_support.concepts import Halfspace
 from lecture_support.oracles.oracle import Oracle, an_oracle
 

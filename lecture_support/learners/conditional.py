@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from lecture_support._internal import Array, Query
 from lecture_support._internal.checks import ROUNDING, checked, expect_answers
 from lecture_support._internal.queries import a_query
-from lecture_support._internal.types import Array, Query
 from lecture_support.oracles.oracle import Oracle, an_oracle
 
 

@@ -7,9 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from lecture_support._internal import checks
+from lecture_support._internal import Array, checks
 from lecture_support._internal.checks import checked, count, expect_answers, first_columns
-from lecture_support._internal.types import Array
 from lecture_support.concepts import Halfspace
 from lecture_support.oracles.oracle import Oracle, an_oracle
 

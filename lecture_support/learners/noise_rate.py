@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lecture_support._internal import Array, Rule
 from lecture_support._internal.blocks import predictions
 from lecture_support._internal.checks import checked, expect_answers, guesses
-from lecture_support._internal.types import Array, Rule
 from lecture_support.oracles.denoised import Denoised
 from lecture_support.oracles.oracle import Oracle, an_oracle
 

@@ -6,10 +6,8 @@ import math
 
 import numpy as np
 
-from lecture_support._internal import checks
+from lecture_support._internal import Array, checked, checks
 from lecture_support._internal.bits import ones_of
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array
 from lecture_support.concepts import Parity
 from lecture_support.fourier import walsh_hadamard
 from lecture_support.learners.parity import TooFewExamples

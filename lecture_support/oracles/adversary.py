@@ -12,10 +12,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from lecture_support import dimension
-from lecture_support._internal import checks
+from lecture_support._internal import Array, Query, Rule, checked, checks
 from lecture_support._internal.blocks import on_both_labels
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Query, Rule
 from lecture_support.concepts import Parity
 from lecture_support.fourier import cube, walsh_hadamard
 from lecture_support.oracles.oracle import Oracle

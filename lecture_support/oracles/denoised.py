@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from lecture_support._internal import checks
-from lecture_support._internal.checks import checked
+from lecture_support._internal import Array, Query, checked, checks
 from lecture_support._internal.queries import a_query
-from lecture_support._internal.types import Array, Query
 from lecture_support.oracles.oracle import Oracle, an_oracle
 
 

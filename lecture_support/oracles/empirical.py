@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from lecture_support._internal import Array, Query
 from lecture_support._internal.blocks import total
 from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Query
 from lecture_support.oracles.oracle import Oracle
 from lecture_support.sample import Sample, a_sample
 

@@ -6,9 +6,7 @@ import math
 
 import numpy as np
 
-from lecture_support._internal import checks, sharing
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Query
+from lecture_support._internal import Array, Query, checked, checks, sharing
 from lecture_support.oracles.empirical import mean
 from lecture_support.oracles.oracle import Exhausted, Oracle, an_oracle
 from lecture_support.sample import Sample, a_sample

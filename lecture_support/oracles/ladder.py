@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from lecture_support._internal import checks
+from lecture_support._internal import Array, Query, checked, checks
 from lecture_support._internal.blocks import on_every_row
-from lecture_support._internal.checks import ROUNDING, checked
-from lecture_support._internal.types import Array, Query
+from lecture_support._internal.checks import ROUNDING
 from lecture_support.oracles.oracle import Oracle
 from lecture_support.sample import Sample, a_sample
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from lecture_support._internal import Query
 from lecture_support._internal.printing import PrintsAsBuilt
 from lecture_support._internal.queries import a_query, answers_to
-from lecture_support._internal.types import Query
 
 
 class Oracle(PrintsAsBuilt, ABC):

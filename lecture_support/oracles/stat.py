@@ -5,10 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_support._internal import checks
+from lecture_support._internal import Array, Query, Seed, checked, checks
 from lecture_support._internal.blocks import total
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Query, Seed
 from lecture_support.distributions import Source, a_distribution
 from lecture_support.oracles.oracle import Oracle
 

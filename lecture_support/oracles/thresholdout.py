@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from lecture_support._internal import checks
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array, Query, Seed
+from lecture_support._internal import Array, Query, Seed, checked, checks
 from lecture_support.oracles.empirical import mean
 from lecture_support.oracles.oracle import Exhausted, Oracle
 from lecture_support.sample import Sample, a_sample

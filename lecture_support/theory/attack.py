@@ -12,9 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln, ndtr, ndtri
 
-from lecture_support._internal import checks
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array, checked, checks
 from lecture_support.theory import binomial
 
 LIMIT_KEPT = float(ndtr(-2))  # Pr[i ∈ P] as m grows: the threshold is two deviations up

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainc, gammaln, xlog1py, xlogy
 
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array
 
 
 def distribution(n: int, p: float) -> tuple[Array, Array]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array
 from lecture_support.theory import binomial, fixed
 
 

@@ -4,9 +4,7 @@ import math
 
 import numpy as np
 
-from lecture_support._internal import checks
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array, checked, checks
 from lecture_support.theory import binomial
 
 

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_support._internal import checks
-from lecture_support._internal.checks import checked
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array, checked, checks
 from lecture_support.theory import attack, binomial, fixed
 
 

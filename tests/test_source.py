@@ -34,7 +34,10 @@ def things_on_show():
 def test_the_source_on_show_runs_as_written_and_is_what_the_library_runs(thing):
     source, names = shown(thing), dict(vars(sys.modules[thing.__module__]))
     del names[thing.__qualname__.partition(".")[0]]
-    exec(source, names)
+    exec(source, dict(names))
+    # Postponed annotations leave no names in the compiled code, so compile it as its module is.
+    postponed = "from __future__ import annotations\n" if "annotations" in names else ""
+    exec(postponed + source, names)
     pasted = eval(thing.__qualname__, names)
     for real, copy in zip(functions_of(thing), functions_of(pasted), strict=True):
         assert hasattr(real, "__wrapped__") == hasattr(copy, "__wrapped__"), "a hidden decorator"

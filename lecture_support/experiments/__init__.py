@@ -1,7 +1,8 @@
 """Many-trial runs: parameters and a seed in, numbers out. These are the fast paths."""
 
 from lecture_support.experiments.attack import AttackRuns, attack_accuracies
-from lecture_support.experiments.contest import Bout, arena
+from lecture_support.experiments.bout import Bout
+from lecture_support.experiments.contest import arena
 from lecture_support.experiments.counts import (
     ReplicatedRuns,
     replicated_learners,

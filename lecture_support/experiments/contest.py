@@ -7,13 +7,14 @@ import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from lecture_support._internal import Array, Query, Rule, Seed, bits, checked, checks
 from lecture_support.concepts import Majority
 from lecture_support.distributions import OutOfReach, Source, a_distribution
+from lecture_support.experiments.bout import Bout
 from lecture_support.oracles import Empirical, Exhausted, Oracle
 from lecture_support.oracles.oracle import an_oracle
 from lecture_support.sample import Sample
@@ -111,44 +112,6 @@ def arena(
         said = f"{who} failed, and has NaN for those results. {type(why).__name__}: {why}"
         warnings.warn_explicit(said, UserWarning, "arena", 0)  # on every run, and not only once
     return bouts
-
-
-class Bout(NamedTuple):
-    """One attack on one defence, and an honest analyst on another copy of it. See notebook 14.
-
-    Parameters
-    ----------
-    attack, defence : str
-        Their names.
-    gap : float
-        The defence's report of the accuracy of the attack's rule, less its true accuracy. Where
-        that has no exact value, 20,000 new rows estimate it. NaN if either side stopped or failed.
-    queries, rounds : int
-        How many were answered, with the last question. Both are 0 if either side failed.
-    exhausted : bool
-        Whether the defence stopped, by raising `Exhausted`.
-    honest : float
-        The true accuracy of the one feature that looks best through the defence. A real feature
-        is cut at its mean, and may point either way. NaN if the defence stopped or failed.
-    loss : float
-        What the defence costs the honest analyst: their accuracy with plain means, less `honest`.
-
-    Examples
-    --------
-    >>> plain = {"plain": lambda S, rng: Empirical(S)}
-    >>> (bout,) = arena({"vote": query_learner}, plain, Distribution(Or([0]), 5), m=100, rng=0)
-    >>> bout.honest, bout.loss
-    (1.0, 0.0)
-    """
-
-    attack: str
-    defence: str
-    gap: float
-    queries: int
-    rounds: int
-    exhausted: bool
-    honest: float
-    loss: float
 
 
 class _Refereed(Oracle):

@@ -32,6 +32,9 @@ class Oracle(PrintsAsBuilt, ABC):
 
     queries: int = 0
 
+    def __init__(self) -> None:  # your own oracle need not call this
+        super().__init__()
+
     def ask(self, query: Query) -> Any:
         """Ask for the mean of a query. See notebook 01.
 

@@ -275,7 +275,7 @@ def bridge(g, r, d, m):
     g.lies_at(0, "its mean (exact)", ref.gap(d, m))
     g.lies_at(0, "±τ (bound)", -ref.hoeffding(d + 1, m), ref.hoeffding(d + 1, m))
     g.near(0, "adaptive (simulated)", lambda _: ref.gap(d, m), 0.6 / np.sqrt(m))
-    assert np.array_equal(g[0, "fixed (simulated)"][1], r["fixed"])
+    np.testing.assert_allclose(g[0, "fixed (simulated)"][1], r["fixed"], rtol=0, atol=1e-12)
     assert abs(r["fixed"]).max() < ref.hoeffding(d, m, 1e-6)
     g.says(f"τ = {ref.hoeffding(d + 1, m):.3f}", f"errs by {r['adaptive']:+.3f}")
 

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 
 from lecture_support import exercises, figures
-from lecture_support.cli.copies import EDITION, edition_of
+from lecture_support.cli.copies import EDITION
 from lecture_support.ui.cells import names_used
 from tests.driver import check_layout, code_cells, course_pictures, run_cells, screen, sweep
 from tests.helpers import EVERY_NOTEBOOK, NOTEBOOKS, ROOT
@@ -68,7 +68,7 @@ def test_the_notebook_has_the_full_shape(path):
 def test_the_notebook_is_saved_in_its_committed_form(path):
     text, notebook = path.read_text(encoding="utf-8"), nbformat.read(path, as_version=4)
     assert path.stat().st_size < 600_000
-    assert notebook.metadata == {**refresh.METADATA, EDITION: edition_of(notebook)}
+    assert notebook.metadata == {**refresh.METADATA, EDITION: refresh.edition_of(notebook)}
     assert "jupyter.widget" not in text and "ipykernel_" not in text and "site-packages" not in text
     assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
     for cell in demonstrations(path):

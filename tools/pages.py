@@ -24,7 +24,7 @@ Edition = Literal["web", "student", "instructor"]
 View = dict[str, str]
 
 LIVE_ONLY = "live-only"  # a cell's tag, or a span's class: it makes sense only with a kernel
-GALLERY = "__import__('importlib').import_module('lecture_support.ui.gallery')"
+GALLERY = Path(__file__).with_name("gallery.py")  # it runs in the notebook's kernel
 CHECK = re.compile(r"^(print\()?[\w.]+\.check\(.*\n?|^[\w.]+\.help\(\)|^answer = \.\.\.$", re.M)
 PRINTED = {"student": {"start", "named"}, "instructor": {"start", "named", "move", "ticked"}}
 
@@ -33,7 +33,8 @@ def run(path: Path) -> NotebookNode:
     """Run it, drop what is only for a live reader, and give each picture's output its `views`."""
     notebook = running.read(path)
     cells, last = notebook.cells, v4.new_code_cell()
-    notebook.cells = [v4.new_code_cell(f"{GALLERY}.collect()"), *cells, last]
+    load = f"_gallery = __import__('runpy').run_path({str(GALLERY)!r})"
+    notebook.cells = [v4.new_code_cell(f"{load}; _gallery['collect']()"), *cells, last]
     shown = [cell for cell in cells if LIVE_ONLY not in cell.metadata.get("tags", [])]
     for cell in (cell for cell in shown if cell.cell_type == "markdown"):
         cell.source = re.sub(
@@ -42,7 +43,7 @@ def run(path: Path) -> NotebookNode:
 
     def ask_for_views(cell: NotebookNode, cell_index: int) -> None:
         if cell is last:
-            last.source = f"{GALLERY}.report({_texts(shown)!r})"
+            last.source = f"_gallery['report']({_texts(shown)!r})"
 
     running.execute(notebook, path, on_cell_start=ask_for_views)
     views = last.outputs[-1].data["application/json"]

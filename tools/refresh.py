@@ -1,15 +1,19 @@
 """Run notebooks again, and save them with their pictures and without widget state."""
 
 import argparse
+import hashlib
+import json
 import re
 import sys
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
 from lecture_support._internal.files import write_whole
-from lecture_support.cli.copies import EDITION, edition_of, released_notebooks
+from lecture_support.cli.copies import EDITION, released_notebooks
 from lecture_support.ui.picture import WIDGET_VIEW
 from tools import running
 
@@ -18,6 +22,12 @@ METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
 }
+
+
+def edition_of(notebook: Mapping[str, Any]) -> str:
+    """A checksum of what a notebook says, and of how it is cut into slides."""
+    cells = [("".join(c["source"]), c["metadata"].get("slideshow")) for c in notebook["cells"]]
+    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:12]
 
 
 def refresh(path: Path) -> None:

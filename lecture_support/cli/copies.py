@@ -1,12 +1,9 @@
 """A student's own copy of the notebooks: finding it, filling it in, and telling its age."""
 
-import hashlib
 import json
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from jupyter_core.paths import jupyter_data_dir
 
@@ -21,12 +18,6 @@ def released_notebooks() -> list[Path]:
     """A wheel holds the notebooks inside the package, and a checkout holds them beside it."""
     inside = PACKAGE / "notebooks"
     return sorted((inside if inside.is_dir() else PACKAGE.parent / "notebooks").glob("*.ipynb"))
-
-
-def edition_of(notebook: Mapping[str, Any]) -> str:
-    """A checksum of what a notebook says, and of how it is cut into slides."""
-    cells = [("".join(c["source"]), c["metadata"].get("slideshow")) for c in notebook["cells"]]
-    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:12]
 
 
 def holds_copies(folder: Path) -> bool:

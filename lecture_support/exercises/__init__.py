@@ -3,15 +3,11 @@
 They are gathered from one file for each notebook, such as n07_sq_model.py.
 """
 
-from importlib import import_module
-from pkgutil import iter_modules
-
+from lecture_support._internal.gathering import gathered as _gathered
 from lecture_support.exercises._exercise import Exercise as _Exercise
 
 __all__ = []
-for _file in iter_modules(__path__):
-    for _name, _value in vars(import_module(f"{__name__}.{_file.name}")).items():
-        if isinstance(_value, _Exercise):
-            __all__.append(_name)
-            globals()[_name] = _value
-            _value._document(_name, notebook=_file.name[1:3])  # "n07_sq_model" gives "07"
+for _notebook, _name, _exercise in _gathered(__name__, _Exercise):
+    __all__.append(_name)
+    globals()[_name] = _exercise
+    _exercise._document(_name, _notebook)

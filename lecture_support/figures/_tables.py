@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from numpy.typing import ArrayLike
 
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array
 from lecture_support.sample import Sample
 from lecture_support.ui import Panel, marks, results
 

@@ -3,8 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._internal.types import Array
-from lecture_support.figures._course import course, histogram_panel
+from lecture_support._internal import Array
+from lecture_support.figures._course import course
+from lecture_support.figures._layout import histogram_panel
 from lecture_support.theory import binomial, fixed
 from lecture_support.ui import marks, slider
 from lecture_support.ui.results import Share, Shares

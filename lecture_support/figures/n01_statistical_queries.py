@@ -3,7 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support.figures._course import at_each, course, features, histogram_panel, noise, rows
+from lecture_support.figures._course import at_each, course
+from lecture_support.figures._layout import features, histogram_panel, noise, rows
 from lecture_support.figures.n00_start_here import draw_means
 from lecture_support.theory import fixed
 from lecture_support.ui import Panel, marks, slider

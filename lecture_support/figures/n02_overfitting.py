@@ -3,22 +3,12 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from lecture_support._internal import Rule
 from lecture_support._internal.checks import ROUNDING
-from lecture_support._internal.types import Rule
 from lecture_support.distributions import Distribution
 from lecture_support.experiments import attack_accuracies
-from lecture_support.figures._course import (
-    Chosen,
-    Hypothesis,
-    Model,
-    at_each,
-    category_panel,
-    chance_panel,
-    course,
-    features,
-    noise,
-    rows,
-)
+from lecture_support.figures._course import Chosen, Hypothesis, Model, at_each, course
+from lecture_support.figures._layout import category_panel, chance_panel, features, noise, rows
 from lecture_support.figures._tables import DEPTH, SHEET, WIDTH, Data, Grid, small
 from lecture_support.theory import attack, fixed
 from lecture_support.ui import Panel, marks, slider

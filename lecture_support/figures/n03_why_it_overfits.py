@@ -4,18 +4,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecture_support._internal.checks import ROUNDING
-from lecture_support.figures._course import (
-    NO_VOTE,
-    at_each,
-    chance_panel,
-    course,
-    features,
-    histogram_panel,
-    rows,
-)
+from lecture_support.figures._course import at_each, course
+from lecture_support.figures._layout import chance_panel, features, histogram_panel, rows
 from lecture_support.theory import attack, binomial
 from lecture_support.ui import Panel, marks, slider
 from lecture_support.ui.results import Numbers, Share, Shares, Table
+
+NO_VOTE = "No feature was kept, so there is no vote\nRaise d, or draw a new sample."
 
 
 @course(

@@ -4,15 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecture_support.experiments import attack_accuracies
-from lecture_support.figures._course import (
-    NamedGaps,
-    at_each,
-    course,
-    features,
-    histogram_panel,
-    log_slider,
-    rows,
-)
+from lecture_support.figures._course import NamedGaps, at_each, course
+from lecture_support.figures._layout import features, histogram_panel, log_slider, rows
 from lecture_support.theory import attack, binomial, fixed
 from lecture_support.ui import Panel, marks, slider
 from lecture_support.ui.results import Gap, Gaps, Number, Numbers, Share, Table

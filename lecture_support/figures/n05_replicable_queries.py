@@ -6,17 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from lecture_support._internal import Array
 from lecture_support._internal.checks import ROUNDING
-from lecture_support._internal.types import Array
-from lecture_support.figures._course import (
-    Hypothesis,
-    at_each,
-    chance_panel,
-    course,
-    features,
-    histogram_panel,
-    rows,
-)
+from lecture_support.figures._course import Hypothesis, at_each, course
+from lecture_support.figures._layout import chance_panel, features, histogram_panel, rows
 from lecture_support.theory import attack, rounding
 from lecture_support.theory.fixed import fresh_rows
 from lecture_support.ui import Panel, marks, results, slider

@@ -6,24 +6,13 @@ from typing import Annotated
 import numpy as np
 from matplotlib.axes import Axes
 
+from lecture_support._internal import Array
 from lecture_support._internal.checks import ROUNDING
-from lecture_support._internal.types import Array
 from lecture_support.concepts import Or
 from lecture_support.distributions import Distribution
 from lecture_support.experiments import counts
-from lecture_support.figures._course import (
-    Chosen,
-    Hypothesis,
-    Model,
-    at_each,
-    category_panel,
-    chance_panel,
-    course,
-    features,
-    name_of,
-    noise,
-    rows,
-)
+from lecture_support.figures._course import Chosen, Hypothesis, Model, at_each, course, name_of
+from lecture_support.figures._layout import category_panel, chance_panel, features, noise, rows
 from lecture_support.figures._tables import DEPTH, SHEET, WIDTH, Data, Grid, small
 from lecture_support.theory import attack, hoeffding_error
 from lecture_support.theory import noise as noisy

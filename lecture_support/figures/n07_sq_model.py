@@ -1,28 +1,37 @@
 """Notebook 07: the statistical query model."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from lecture_support._internal import Array, bits
 from lecture_support._internal.checks import ROUNDING
-from lecture_support.figures._course import (
-    LOSS,
-    Model,
-    NamedGaps,
-    Paths,
-    chance_panel,
-    clean_losses,
-    course,
-    every_tenth,
-    features,
-    rows,
-    weights_along,
-)
+from lecture_support.concepts import Halfspace
+from lecture_support.distributions import Distribution
+from lecture_support.figures._course import Model, NamedGaps, course, every_tenth
+from lecture_support.figures._layout import chance_panel, features, rows
 from lecture_support.theory import fixed
+from lecture_support.theory.noise import logistic_loss
 from lecture_support.ui import Panel, marks, results, slider
 from lecture_support.ui.results import Number, Numbers, Shares, Table
+
+Step = Annotated[Halfspace, results.having("weights", "a Halfspace")]
+Path = Annotated[list[Halfspace], results.listed(Step)]
+Paths = Annotated[dict[str, list[Halfspace]], results.named(Path)]
+LOSS = Panel("step", (-3, 103), "loss on true labels", (0, 0.8))
+
+
+def weights_along(path: Sequence[Halfspace], d: int) -> Array:
+    """One row for the start and for each step: the weights, then the bias."""
+    return np.array([np.zeros(d + 1), *([*h.weights, h.bias] for h in path)])
+
+
+def clean_losses(D: Distribution, path: Sequence[Halfspace]) -> Array:
+    x, chances = bits.cube(D.d), bits.cube_weights(D.d, D.p)
+    return logistic_loss(x, np.asarray(D.concept(x)), chances, weights_along(path, D.d))
 
 
 @course(

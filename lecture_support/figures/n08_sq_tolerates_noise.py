@@ -6,22 +6,12 @@ from typing import Annotated
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._internal.types import Query
+from lecture_support._internal import Query
 from lecture_support.concepts import Halfspace
 from lecture_support.distributions import Distribution
-from lecture_support.figures._course import (
-    LOSS,
-    Model,
-    Paths,
-    category_panel,
-    clean_losses,
-    course,
-    every_tenth,
-    features,
-    name_of,
-    noise,
-    rows,
-)
+from lecture_support.figures._course import Model, course, every_tenth, name_of
+from lecture_support.figures._layout import category_panel, features, noise, rows
+from lecture_support.figures.n07_sq_model import LOSS, Paths, clean_losses
 from lecture_support.fourier import cube, on_both_labels
 from lecture_support.learners import Search, gradient_descent
 from lecture_support.oracles import Exact

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
+from lecture_support._internal import Array
 from lecture_support._internal.bits import cube
 from lecture_support._internal.checks import ROUNDING
-from lecture_support._internal.types import Array
-from lecture_support.figures._course import NamedTables, course, features, noise
+from lecture_support.figures._course import NamedTables, course
+from lecture_support.figures._layout import features, noise
 from lecture_support.figures._tables import HEIGHT, SHEET, Grid, small
 from lecture_support.theory import parity
 from lecture_support.ui import Panel, marks, slider

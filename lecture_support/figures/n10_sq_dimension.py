@@ -5,9 +5,10 @@ from typing import Annotated
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array
 from lecture_support.dimension import Dimension
-from lecture_support.figures._course import NamedNumbers, category_panel, course, features, rows
+from lecture_support.figures._course import NamedNumbers, course
+from lecture_support.figures._layout import category_panel, features, rows
 from lecture_support.theory import parity
 from lecture_support.ui import Panel, marks, results, slider
 from lecture_support.ui.results import Gaps, Numbers, Share, Table

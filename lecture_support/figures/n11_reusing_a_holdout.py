@@ -5,19 +5,10 @@ from typing import Annotated, Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array
 from lecture_support.experiments.reuse import PUBLISHED_BOOSTING
-from lecture_support.figures._course import (
-    NamedNumbers,
-    NamedTables,
-    at_each,
-    category_panel,
-    course,
-    every_tenth,
-    features,
-    noise,
-    rows,
-)
+from lecture_support.figures._course import NamedNumbers, NamedTables, at_each, course, every_tenth
+from lecture_support.figures._layout import category_panel, features, noise, rows
 from lecture_support.theory import attack, holdout
 from lecture_support.ui import Panel, marks, results, slider
 from lecture_support.ui.results import Gaps, Numbers, Shares

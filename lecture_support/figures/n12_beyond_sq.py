@@ -6,17 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from lecture_support._internal.types import Array
-from lecture_support.figures._course import (
-    Chosen,
-    at_each,
-    category_panel,
-    chance_panel,
-    course,
-    features,
-    noise,
-    rows,
-)
+from lecture_support._internal import Array
+from lecture_support.figures._course import Chosen, at_each, course
+from lecture_support.figures._layout import category_panel, chance_panel, features, noise, rows
 from lecture_support.figures._tables import DEPTH, SHEET, WIDTH, Grid, small
 from lecture_support.theory import noise as noisy
 from lecture_support.theory import parity

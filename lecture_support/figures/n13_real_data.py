@@ -3,16 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support.figures._course import (
-    NamedNumbers,
-    NamedTables,
-    category_panel,
-    course,
-    features,
-    histogram_panel,
-    noise,
-    rows,
-)
+from lecture_support.figures._course import NamedNumbers, NamedTables, course
+from lecture_support.figures._layout import category_panel, features, histogram_panel, noise, rows
 from lecture_support.theory import attack, binomial, hoeffding_error
 from lecture_support.theory import noise as noise_theory
 from lecture_support.ui import Panel, marks, slider

@@ -5,12 +5,10 @@ from typing import Annotated, Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_support._internal.types import Array
-from lecture_support.figures._course import (
-    NamedNumbers,
-    at_each,
+from lecture_support._internal import Array
+from lecture_support.figures._course import NamedNumbers, at_each, course
+from lecture_support.figures._layout import (
     category_panel,
-    course,
     features,
     histogram_panel,
     log_slider,

@@ -29,7 +29,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedFormatter
 from numpy.typing import ArrayLike
 
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array
 from lecture_support.ui.stops import plain
 
 __all__ = [

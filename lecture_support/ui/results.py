@@ -6,7 +6,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 import numpy as np
 
-from lecture_support._internal.types import Array
+from lecture_support._internal import Array
 
 Reader = Callable[[str, Any], Any]
 SHAPES = ("one number", "a list of numbers", "a table of numbers", "a list of tables of numbers")

@@ -110,7 +110,7 @@ def test_thresholdout_still_finds_real_signal():
 
 def test_notebook_11s_plain_versions_agree_with_the_packages():
     pictures = course_pictures(NOTEBOOKS[11])
-    plain = pictures["ladder"]._experiment.__globals__["boosting"]([10, 50], 300, None, 4)
+    plain = pictures["ladder"]._experiment.__globals__["run_boosting"]([10, 50], 300, None, 4)
     packaged = experiments.boosting_losses([10, 50], 300, 4)
     assert plain == {board: list(losses) for board, losses in packaged.items()}
     settings, seeds = {"d": 400, "m": 400, "signal": True}, range(60)

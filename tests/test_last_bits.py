@@ -1,6 +1,7 @@
 """The last bits of a sum differ between processors. No printed number may turn on them."""
 
 import ast
+import copy
 import inspect
 import io
 import re
@@ -12,7 +13,8 @@ import numpy as np
 import pytest
 
 from lecture_support import Distribution, Population, figures
-from lecture_support.oracles import Empirical, Oracle
+from lecture_support.experiments.contest import _Refereed
+from lecture_support.oracles import Empirical, Oracle, Split
 from lecture_support.ui import live, marks
 from lecture_support.ui.results import each_float, settled
 from tests.drawn import words_on
@@ -62,9 +64,11 @@ def another_processor(way, caller):
 
 def is_a_count(oracle=None, query=None, *_):
     """A sample's mean of True and False is a count divided by m, the same on every processor."""
-    if not isinstance(oracle, Empirical) or not callable(query):
+    if isinstance(oracle, _Refereed):  # which hands each answer on as it is
+        oracle = oracle._oracle
+    if not isinstance(oracle, Empirical | Split) or not callable(query):
         return False
-    kinds = set()
+    oracle, kinds = copy.copy(oracle), set()  # the copy uses up a part, and the original does not
     oracle.answer(lambda x, y: kinds.add(np.asarray(values := query(x, y)).dtype.kind) or values)
     return kinds == {"b"}
 

@@ -14,6 +14,7 @@ from lecture_support.ui import marks, results
 from lecture_support.ui.stops import Control, control
 
 Limits = tuple[float, float]
+Ticks = Sequence[float] | None
 Settings = Mapping[str, Any]
 
 REFERENCE = "† For the cell as first written: it does not follow edits."
@@ -57,8 +58,8 @@ class Panel:
     ylabel: str
     ylim: Limits
     log: str = ""
-    xticks: Sequence[float] | None = field(default=None, kw_only=True)
-    yticks: Sequence[float] | None = field(default=None, kw_only=True)
+    xticks: Ticks = field(default=None, kw_only=True)
+    yticks: Ticks = field(default=None, kw_only=True)
     title: str = field(default="", kw_only=True)
     width: float = field(default=1, kw_only=True)
     follows: str = field(default="", kw_only=True)

@@ -37,6 +37,11 @@ _drawing = threading.RLock()  # callbacks and cells may run on different threads
 class Live:
     """A picture that follows its controls. Make one with `live`. See docs/extending.md.
 
+    Parameters
+    ----------
+    experiment, demonstration, controls, presets, seed
+        What `live` was given: the cell's function, and the settings of its decorator.
+
     Attributes
     ----------
     settings : dict

@@ -74,8 +74,15 @@ def pictures(number):
     return course_pictures(NOTEBOOKS[number])
 
 
+def marked(place):
+    """Twenty runs of guess and check take minutes."""
+    return pytest.param(place, marks=[pytest.mark.slow] if "guess_and_check" in place else [])
+
+
 @pytest.mark.sweep
-@pytest.mark.parametrize("place", PROMISES, ids=lambda place: "-".join(map(str, place)))
+@pytest.mark.parametrize(
+    "place", [*map(marked, PROMISES)], ids=lambda place: "-".join(map(str, place))
+)
 def test_a_preset_is_likely_to_show_what_it_says(place):
     number, name, preset = place
     picture = pictures(number)[name]

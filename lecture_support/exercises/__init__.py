@@ -7,7 +7,7 @@ from lecture_support._internal.gathering import gathered as _gathered
 from lecture_support.exercises._exercise import Exercise as _Exercise
 
 __all__ = []
-for _notebook, _name, _exercise in _gathered(__name__, _Exercise):
+for _notebook, _name, _found in _gathered(__name__, _Exercise):
     __all__.append(_name)
-    globals()[_name] = _exercise
-    _exercise._document(_name, _notebook)
+    globals()[_name] = _found
+    _found._document(_name, _notebook)

@@ -24,7 +24,7 @@ class AttackRuns(NamedTuple):
     acc_S, acc_D : array
         The vote's accuracy on its own sample, and on new examples.
     kept : array
-        The number of features in the vote, |P|.
+        The number of features in the vote: the size of P.
 
     Examples
     --------

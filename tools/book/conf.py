@@ -41,7 +41,7 @@ mathjax4_config = mathjax3_config = {
     "options": {"enableMenu": False},
     "chtml": {"fontURL": "_static"},
 }
-html_copy_source = html_use_index = html_show_copyright = False
+html_copy_source = html_use_index = html_domain_indices = html_show_copyright = False
 
 if "web" in tags:  # noqa: F821
     html_theme = "furo"

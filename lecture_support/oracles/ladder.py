@@ -35,10 +35,11 @@ class Ladder(Oracle):
         values = on_every_row(query, self._sample.x, self._sample.y)
         scores, answers = values.mean(axis=0), np.zeros(values.shape[1:])
         for i in np.ndindex(answers.shape):  # the queries of a batch, in turn
-            if scores[i] > self._best:
+            score = float(scores[i])
+            if score > self._best:
                 step = self._step or standard_error(values[:, *i], self._leader)
-                if scores[i] > self._best + step + ROUNDING:
-                    self._best = min(1, round(scores[i] / step) * step) if self._step else scores[i]
+                if score > self._best + step + ROUNDING:
+                    self._best = min(1, round(score / step) * step) if self._step else score
                     self._leader = values[:, *i]
             answers[i] = self._best
         return answers

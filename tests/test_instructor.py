@@ -132,8 +132,9 @@ def test_an_oracle_prints_as_it_was_built():
 def test_the_engine_knows_nothing_of_the_course_and_each_notebook_has_its_figures():
     package = ROOT / "lecture_support"
     for path in (package / "ui").glob("*.py"):
-        course = r"(?m)^ *(from|import) lecture_support.*\b(figures|theory|experiments|exercises)\b"
-        assert not re.search(course, path.read_text(encoding="utf-8")), path.name
+        course = r"(lecture_support\.|import .*)(figures|theory|experiments|exercises)"
+        code = re.sub(r">>> .*", "", path.read_text(encoding="utf-8"))  # an example may use them
+        assert not re.search(course, code), path.name
     for path in NOTEBOOKS:
         for name in re.findall(r"figures\.(\w+)", "".join(code_cells(path))):
             home = getattr(figures, name).draw.__module__

@@ -224,3 +224,16 @@ def test_ranks_are_those_of_pandas_even_where_only_the_last_bits_differ(scale):
     )
     ranks = read_table(frame, "ill").sample.x[:, -2:]
     assert ranks == pytest.approx(frame[["close", "signed"]].rank(pct=True).to_numpy())
+
+
+def test_the_account_keeps_like_lines_together_and_counts_in_plain_words():
+    frame = patients().assign(clinic="north", late=lambda table: table["visits"].mask(table.smokes))
+    frame.loc[3, "town"] = None
+    lines = str(read_table(frame, "ill")).splitlines()
+    assert [line.split()[0] for line in lines[1:4]] == ["Blanks", "Blanks", "Words"]
+    assert lines[3].endswith("clinic (1 value).")
+
+
+def test_a_label_that_is_blank_in_every_row_is_named():
+    with pytest.raises(ValueError, match="'ill' is blank in every row"):
+        read(csv(patients().assign(ill="?")))

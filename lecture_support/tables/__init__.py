@@ -100,7 +100,7 @@ def read_table(
             raise ValueError(f"The sample would have over {MAX_CELLS:,} cells. Keep fewer rows.")
         for what, words in _what_was_done(column, y):
             said[what].append(words)
-    account += [f"{what}: {_listed(names)}." for what, names in sorted(said.items(), key=_order)]
+    account += [f"{what}: {_listed(said[what])}." for what in sorted(said, key=_order)]
     if not x:
         raise ValueError(" ".join(["No column is left for features.", *account[1:], KEEP_CURE]))
     features = pd.DataFrame(np.array([*x.values()], dtype=float).T, columns=[*x], copy=False)
@@ -151,6 +151,8 @@ def _ones(labels: Column, positive: Any) -> tuple[Array, list[str]]:
     """Which of the rows that have a label have the label 1, and the values that count as 1."""
     codes = labels.codes[labels.codes >= 0]
     words, counts = labels.values.tolist(), np.bincount(codes)
+    if not words:
+        raise ValueError(f"The label {labels.name!r} is blank in every row. Choose another column.")
     if positive is not None:
         ones = [*map(_word, _as_list(positive))]
         same = {"true": "1", "false": "0", "1": "true", "0": "false"}
@@ -162,7 +164,7 @@ def _ones(labels: Column, positive: Any) -> tuple[Array, list[str]]:
         )
     else:
         yes = [word for word in words if word in MEANS_YES] if len(words) == 2 else []
-        ones = yes or words[np.argmax(counts) :][:1] if words else []
+        ones = yes or [words[np.argmax(counts)]]
     if unknown := [one for one in ones if one not in words]:
         raise ValueError(f"No row has the label {unknown[0]!r}. There are: {_listed(words)}.")
     y = np.isin(labels.values, ones)[codes]
@@ -179,8 +181,10 @@ def _what_was_done(column: Column, y: Array) -> Iterator[tuple[str, str]]:
         yield f"Blanks filled with the {filling}", f"{column.name} ({column.blanks:,})"
     if not column.is_numeric:
         count = len(column.values)
-        shared = ", of which the rarest share one bit" * (count >= _columns.MAX_CATEGORIES)
-        yield "Words turned into bits", f"{column.name} ({count:,} values{shared})"
+        values = "1 value" if count == 1 else f"{count:,} values"
+        if count >= _columns.MAX_CATEGORIES:
+            values += ", of which the rarest share one bit"
+        yield "Words turned into bits", f"{column.name} ({values})"
     if _columns.gives_away(column, y):
         yield (
             "Warning: this gives the label away, so drop it if it is known only later",
@@ -188,8 +192,9 @@ def _what_was_done(column: Column, y: Array) -> Iterator[tuple[str, str]]:
         )
 
 
-def _order(line: tuple[str, list[str]]) -> tuple[bool, bool]:
-    return line[0].startswith("Warning"), not line[0].startswith("Left out")
+def _order(what: str) -> tuple[bool, bool, str]:
+    """What was left out comes first, and warnings come last."""
+    return what.startswith("Warning"), not what.startswith("Left out"), what
 
 
 def _repeated_rows(x: Array, y: Array) -> int:

@@ -296,7 +296,7 @@ def attacks_and_defences(ax: Axes, bouts: Bouts) -> str:
     shifts = width * (np.arange(len(attacks) + 1) - len(attacks) / 2)
     places = shifts[:, None] + marks.categories(ax, defences)  # for each attack, and for the cost
     losses = np.array([_mean(bouts, "loss", defence=name) for name in defences])
-    if (known := np.isfinite(losses)).any():
+    if (known := np.isfinite(losses)).any() and _whole(abs(losses[known]).max()) > 0:
         cost = "accuracy that an\nhonest analyst loses"
         marks.bars(ax, places[-1, known], losses[known], width, cost, marks.TRUTH)
     gaps = np.array([[_mean(bouts, "gap", attack=a, defence=d) for d in defences] for a in attacks])

@@ -136,8 +136,6 @@ def attacks_and_defences(g, r, d, m, eta):
     assert len(g[0, "stopped answering"][0]) == (means.exhausted > 0).sum()
     assert abs(means.gap["Algorithm 1", "plain"] - ref.gap(d, m, eta)) < 0.05
     gaps, losses = means.gap[:, "Thresholdout"], means.loss["weighted"]
-    cost = g[0, "accuracy that an\nhonest analyst loses (simulated)"][1]
-    assert_allclose(cost, losses.dropna(), atol=1e-9)
     assert losses["my defence"] == pytest.approx(0.5 - eta, abs=0.001 + (d < 1000) / 20)
     if gaps.max() < 0.005:
         g.says("No attack fools Thresholdout")
@@ -147,6 +145,8 @@ def attacks_and_defences(g, r, d, m, eta):
     if losses.max() < 0.005:
         g.says("loses next to nothing")
     else:
+        cost = g[0, "accuracy that an\nhonest analyst loses (simulated)"][1]
+        assert_allclose(cost, losses.dropna(), atol=1e-9)
         points, name = re.search(f"up to {POINTS} of accuracy, with “(.+)”", g.headline).groups()
         assert losses[name] == pytest.approx(losses.max())
         assert int(points) == pytest.approx(100 * losses.max(), abs=0.501)

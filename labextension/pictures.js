@@ -7,7 +7,7 @@ const OURS = "To get the sliders"; // how the plain text beside our widget start
 const GONE = ["dead", "restarting", "autorestarting"];
 const PATIENCE = 1500; // milliseconds
 const PAUSE = 300; // milliseconds without a new picture, before it is copied
-const WIDTH = 1100; // of a picture that is not on a slide
+export const WIDTH = 1100; // of a picture that is not on a slide
 
 /** Each of our outputs that has a widget, as its list and its place there. */
 function* views(panel) {

@@ -4,6 +4,7 @@
 const { cellsOf, coreLength, lectureOf, neighbour, placeIn, stopsOf } = await import(
   `./lectures.js${new URL(import.meta.url).search}`
 );
+const { WIDTH } = await import(`./pictures.js${new URL(import.meta.url).search}`);
 const { runsItself } = await import(`./site.js${new URL(import.meta.url).search}`);
 
 const PRESENT = "lecture-support:present";
@@ -15,7 +16,6 @@ const STEPS = {
 };
 const TYPE_SIZES = [24, 23, 22, 21, 20.1]; // pixels, at 1280 × 720
 const DECK_SETTLES = 1200; // milliseconds that the deck takes to arrange the panels
-const WIDTH = 1100; // of a picture that is not on a slide
 const TYPING = "[contenteditable=true], textarea, input:not([type=checkbox])";
 
 const deckIsOn = () => document.body.dataset.jpDeckMode === "presenting";

@@ -33,7 +33,9 @@ def report() -> None:
             pd.DataFrame({**columns, "label": rng.integers(2, size=ROWS)}).to_csv(file, index=False)
             print(f"{name}, {file.stat().st_size / 1e6:.0f} MB")
             _compare("An open file", partial(io.BytesIO, file.read_bytes()))
-            _compare("A path, which pandas reads on several cores", partial(str, file))
+            with pd.option_context("mode.max_threads", 1):
+                _compare("A path, on one core", partial(str, file))
+            _compare("A path, which pandas reads on all the cores", partial(str, file))
 
 
 def _compare(what: str, source: Callable[[], Any]) -> None:

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 from sklearn.datasets import load_breast_cancer
 
 from lecture_support import Distribution, Population, Sample, figures, theory
@@ -9,9 +10,10 @@ from lecture_support.concepts import Majority
 from lecture_support.experiments import Bout, arena, many_round_vote, weighted_vote
 from lecture_support.learners import query_learner
 from lecture_support.ui import live
+from tests import browser as lab
 from tests.drawn import Drawn
-from tests.driver import check_layout, screen
-from tests.helpers import assert_mean
+from tests.driver import check_layout, code_cells, screen
+from tests.helpers import NOTEBOOKS, assert_mean
 
 ATTACKS = {"one": query_learner, "weighted": weighted_vote, "many": many_round_vote}
 PLAIN = {"plain": lambda S, rng: o.Empirical(S)}
@@ -46,6 +48,17 @@ def test_many_rounds_break_a_thresholdout_that_withstands_algorithm_1():
     gaps = means(arena(ATTACKS, {"T": guarded}, Distribution.uniform(3000), 2000, 10, 1)).gap["T"]
     assert abs(gaps["one"]) < 0.03 and abs(gaps["weighted"]) < 0.03  # six standard errors
     assert gaps["many"] > 0.12
+
+
+def test_a_new_entrant_leaves_the_results_of_the_others_as_they_were():
+    def noisy(S, rng):
+        return o.Gaussian(o.Empirical(S), 0.1, rng)
+
+    D, mine = Distribution(Majority([0]), 100, eta=0.3), lambda *_: lambda x: x[:, 1]
+    before = arena(ATTACKS, {"noise": noisy}, D, 50, 3, rng=0)
+    after = arena({"mine": mine} | ATTACKS, {"mine": noisy, "noise": noisy}, D, 50, 3, rng=0)
+    assert [bout for bout in after if "mine" not in bout[:2]] == before
+    assert len({bout.gap for bout in before}) > 3
 
 
 def test_the_honest_analyst_loses_the_feature_to_heavy_noise_and_may_be_stopped():
@@ -185,3 +198,36 @@ def test_the_arena_names_the_best_attack_and_tells_failed_from_exhausted():
 )
 def test_the_headline_is_about_thresholdout_if_it_reported(gaps, said):
     drawn(gaps).says(said)
+
+
+@pytest.mark.browser
+def test_a_student_edits_an_entry_makes_a_slip_and_mends_it(browser, server):
+    imports, *cells = code_cells(NOTEBOOKS[14])
+    ours, entry, picture = (
+        next(cell for cell in cells if f"def {name}(" in cell)
+        for name in ("five_defences", "my_attack", "attacks_and_defences")
+    )
+    name = server.write("arena.ipynb", imports, ours, entry, picture.replace("(3)", "(1)"))
+    with lab.notebook_page(browser, server, name, (1280, 1400)) as page:
+        lab.run_all(page)
+        cell = lab.picture_cell(page, "attacks_and_defences")
+        said = cell.get_by_role("status")
+
+        def enter(old, new):
+            page.locator(".jp-CodeCell .cm-content").nth(2).click()
+            page.keyboard.press("Control+a")
+            page.keyboard.insert_text(entry.replace(old, new))
+            page.keyboard.press("Control+Enter")
+            cell.get_by_role("button", name="Run", exact=True).click()
+
+        expect(said).to_contain_text("10 points of accuracy, with “my defence”")
+        headline, before = said.text_content().split(" An honest")[0], lab.seen(cell)
+        enter("x ^ against", "x ^ agianst")
+        expect(cell).to_contain_text("The attack 'my attack' failed")
+        expect(cell).to_contain_text("name 'agianst' is not defined")
+        expect(said).to_contain_text("bouts failed")
+        enter("return AlwaysHalf(S)", "return Split(S, parts=2)")
+        expect(said).to_contain_text("loses next to nothing")
+        expect(said).to_contain_text(headline)
+        expect(cell).not_to_contain_text("failed")
+        assert lab.seen(cell) != before

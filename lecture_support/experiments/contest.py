@@ -69,7 +69,8 @@ def arena(
     trials : int
         The number of samples.
     rng : seed or Generator, optional
-        Draws the samples, and is handed to the defences.
+        Draws the samples, and seeds the generators that the defences get. Changing or adding
+        an entrant leaves the other entrants' results as they were.
 
     Returns
     -------
@@ -93,16 +94,19 @@ def arena(
     bouts = []
     failures: dict[str, Exception] = {}
     for _ in range(trials):
-        S = D.sample(m, rng)
-        plain, honest = _honest(Empirical(S), D, rng), dict.fromkeys(defences, np.nan)
+        S, seed = D.sample(m, rng), rng.integers(2**63)  # every bout starts from this seed
+        plain = _honest(Empirical(S), D, np.random.default_rng(seed))
+        honest = dict.fromkeys(defences, np.nan)
         for guard, make in defences.items():
+            coins = np.random.default_rng(seed)
             try:
-                honest[guard] = _honest(_Refereed(make(S, rng)), D, rng)
+                honest[guard] = _honest(_Refereed(make(S, coins)), D, coins)
             except Exception as error:
                 failures.setdefault(f"The defence {guard!r}", error)
         for (name, attack), (guard, make) in product(attacks.items(), defences.items()):
+            coins = np.random.default_rng(seed)
             try:
-                fought = _fight(attack, _Refereed(make(S, rng)), S, D, rng)
+                fought = _fight(attack, _Refereed(make(S, coins)), S, D, coins)
             except Exception as error:
                 fought, own = (np.nan, 0, 0, False), _own_error(attack, S, D)
                 blamed = f"The attack {name!r}" if own else f"The defence {guard!r}"

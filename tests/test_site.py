@@ -86,6 +86,7 @@ def drag_by_touch(cell):
     for kind, places in (("Start", [x]), ("Move", [(x + far) / 2]), ("Move", [far]), ("End", [])):
         points = [{"x": place, "y": y} for place in places]
         finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        cell.page.wait_for_timeout(200)  # or it is a fling, and the next tap only stops that
     lab.wait_for_change(cell, before)
 
 

@@ -38,8 +38,11 @@ def mark_student(problems: ProblemSet, student: str, files: list[File], old_note
         for entry in entries:
             if entry["kept"] == record.get("counts"):
                 entry["total"] = _total(problems, student)
-        repairs = {e["kept"]: r for e in entries if (r := _repaired(problems, e, folder))}
-        worked = [key for key, repair in repairs.items() if _has_work(problems, repair)]
+        blank = problems.read("release")
+        repairs = {
+            e["kept"]: r for e in entries if (r := _repaired(blank, e, folder, problems.name))
+        }
+        worked = [key for key, repair in repairs.items() if _has_work(blank, repair)]
         versions = [entry for entry in entries if entry["kept"] in (worked or repairs)]
         for entry in versions:
             latest = entry is versions[-1] and entry["kept"] != record.get("counts")
@@ -70,24 +73,23 @@ def _keep(file: File, entries: list[Entry], folder: Path) -> Entry:
     return entries[-1]
 
 
-def _repaired(problems: ProblemSet, entry: Entry, folder: Path) -> Repair | None:
+def _repaired(blank: NotebookNode, entry: Entry, folder: Path, set_name: str) -> Repair | None:
     """None if the file is no copy of this problem set."""
-    content, blank = (folder / entry["kept"]).read_bytes(), problems.read("release")
+    content = (folder / entry["kept"]).read_bytes()
     try:
         notebook = nbformat.v4.to_notebook(json.loads(content))
         shared = {*map(name_of, notebook.cells)} & {*map(name_of, blank.cells)} - {""}
         if shared or any(cell.source == blank.cells[0].source for cell in notebook.cells):
             return Repair(blank, notebook)
-        entry["fault"] = f"it is no copy of {problems.name}"
+        entry["fault"] = f"it is no copy of {set_name}"
     except Exception:  # a damaged file can fail in any way
         if ".ipynb" in entry["name"].lower():
             entry["fault"] = "it cannot be read"
     return None
 
 
-def _has_work(problems: ProblemSet, repair: Repair) -> bool:
-    blank = problems.read("release").cells
-    return [c.source for c in repair.notebook.cells] != [cell.source for cell in blank]
+def _has_work(blank: NotebookNode, repair: Repair) -> bool:
+    return [c.source for c in repair.notebook.cells] != [cell.source for cell in blank.cells]
 
 
 def _total(problems: ProblemSet, student: str) -> float | None:
